@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { VERSION } from '../../src/base/version.ts';
 import { serveGit } from '../install/arrivals.ts';
 import { LOCK, skillIn, team } from '../install/team.ts';
 import { BUNDLE, CLI, PROJECT, runProgram } from '../support/cli.ts';
@@ -46,6 +47,7 @@ test('the weekly workflow opens one pull request, refreshes it, and fails for a 
   const [tool, origin] = [makeRepo(), scratch()];
   fs.cpSync(BUNDLE, path.join(tool, 'dist'), { recursive: true });
   commit(tool, { 'package.json': '{ "type": "module" }' });
+  git(tool, 'tag', `v${VERSION}`);
   const server = await serveGit({ 'OWNER/skillquay': tool, 'acme/skills': source });
   await succeed('add', `${server.url}/acme/skills.git@v1.0.0`, '--all', '--force');
   commit(root);

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { VERSION } from '../../src/base/version.ts';
 import { RULES } from '../../src/check/rules/index.ts';
 import { validateLevels } from '../../src/check/severity.ts';
 import { COMMANDS } from '../../src/cli/commands.ts';
@@ -64,6 +65,14 @@ describe('YAML in the docs', () => {
 
 test.each(samples('json'))('$place is JSON', ({ content }) => {
   expect(JSON.parse(content)).toBeTypeOf('object');
+});
+
+test('the pages name this version of skillquay, and never a branch', () => {
+  const REFERENCE = /(?<=\/skillquay(?:@|(?:\.git)?#)|\/skillquay\s+rev: |--branch |has the tag `)[\w.-]*\w/g;
+  const named = PAGES.flatMap((page) => (read(page).match(REFERENCE) ?? []).map((ref) => ({ page, ref })));
+  expect(named).not.toEqual([]);
+  expect(named.filter(({ ref }) => ![`v${VERSION}`, 'REF'].includes(ref))).toEqual([]);
+  expect(read('CHANGELOG.md')).toContain(`\n## ${VERSION}\n`);
 });
 
 test("the README's finding is what check prints", async () => {

@@ -1,5 +1,6 @@
 import { UserError } from '../../base/errors.ts';
 import { printable } from '../../base/text.ts';
+import { VERSION } from '../../base/version.ts';
 import { faultInReference } from '../../setup/action-reference.ts';
 import type { Advice } from '../../setup/advice.ts';
 import { init } from '../../tasks/init.ts';
@@ -19,7 +20,7 @@ export default defineCommand({
     only: { value: 'JOB', choices: ['check'], help: 'Write only the job that checks pull requests' },
     'no-bump': { help: 'Leave out the job that raises and releases the versions of plugins' },
   },
-  examples: ['init', 'init --only check', 'init --uses acme/skillquay@v0.2.0'],
+  examples: ['init', 'init --only check', `init --uses acme/skillquay@v${VERSION}`],
   async run([dir = '.'], { uses, only, 'no-bump': noBump }): Promise<0> {
     const { written, kept, remarks, steps } = await withProgress((onProgress) =>
       init({ dir, uses, only, noBump, askForAction, onProgress }),
@@ -43,7 +44,7 @@ function askForAction(): Promise<string> {
   throw new UserError(
     'invalid_option',
     'This copy of skillquay does not know which GitHub repository it came from',
-    'Name the action: skillquay init --uses OWNER/skillquay@REF',
+    `Name the action, with the account that holds your copy for OWNER: skillquay init --uses OWNER/skillquay@v${VERSION}`,
   );
 }
 
