@@ -1,5 +1,5 @@
 import { COMMANDS } from '../../src/cli/commands.ts';
-import { commandHelp } from '../../src/cli/help.ts';
+import { commandHelp, GROUPS } from '../../src/cli/help.ts';
 
 const INTRODUCTION = `# Commands
 
@@ -16,7 +16,8 @@ Results go to stdout; progress and errors go to stderr. Output is coloured only 
 
 export async function generate(): Promise<Record<string, string>> {
   const sections = [INTRODUCTION];
-  for (const [name, { load }] of Object.entries(COMMANDS)) {
+  const order = Object.values(GROUPS).join(' ').split(' ');
+  for (const [name, { load }] of Object.entries(COMMANDS).sort(([a], [b]) => order.indexOf(a) - order.indexOf(b))) {
     sections.push(`## ${name}\n\n\`\`\`text\n${commandHelp(name, (await load()).default)}\`\`\`\n`);
   }
   return { 'docs/commands.md': sections.join('\n') };

@@ -3,7 +3,7 @@ import { COMMANDS } from './commands.ts';
 import { wrap } from './terminal.ts';
 
 /** The core comes first. */
-const GROUPS = {
+export const GROUPS = {
   'Start here': 'init check build',
   'Write and test': 'new generate rules diff test',
   Release: 'bump sync serve site',

@@ -2,7 +2,7 @@ import { SKILL_FILE } from '../base/constants.ts';
 import { descriptionOf } from './details.ts';
 import type { Skill } from './skill.ts';
 
-/** An estimate: four ASCII characters to a token, and one token for each CJK character. docs/checks.md has its error. */
+/** An estimate: four ASCII characters to a token, and one token for each CJK character. docs/testing.md has its error. */
 function estimateTokens(text: string): number {
   const extraBytes = Buffer.byteLength(text) - text.length;
   return Math.ceil(text.length / 4 + extraBytes * 0.375);

@@ -259,14 +259,6 @@ test.each([
   expect(seen).toMatchObject([{ url: `${route}?version=1`, headers }]);
 });
 
-test('actionlint finds nothing in the workflows of the guide', async () => {
-  const guide = fs.readFileSync(path.join(PROJECT, 'docs/guides/test-skills.md'), 'utf8');
-  const samples = guide.match(/(?<=```yaml\n)name: .*?(?=```)/gs);
-  expect(samples).toHaveLength(2);
-  const cwd = makeRepo(Object.fromEntries(samples.map((text, at) => [`.github/workflows/${at}.yml`, text])));
-  await (await newUser()).succeed('actionlint', [], { cwd });
-});
-
 describe('Claude Code', () => {
   test('stops at --max-cost', async () => {
     const files = twoSkills(triggersOf({ One: true, Two: true, Three: true }));

@@ -2,6 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { parse, stringify } from 'yaml';
+import { samplesIn } from '../docs/pages.ts';
 import { REPOSITORY, StandIn, TOKEN } from '../github/stand-in.ts';
 import { manifest, onePlugin } from '../plugins/fixtures.ts';
 import { BUNDLE, CLI, PROJECT, runProgram } from '../support/cli.ts';
@@ -37,13 +39,18 @@ test.each([
   expect(new Set(audits)).toEqual(new Set(['unpinned-uses', ...more]));
 });
 
-test("actionlint finds nothing in our own workflow, or in the action manual's", async () => {
-  const manual = fs.readFileSync(path.join(PROJECT, 'docs/action.md'), 'utf8');
-  const samples = manual.match(/(?<=```yaml\n)name: .*?(?=```)/gs);
-  expect(samples).toHaveLength(2);
+test('actionlint finds nothing in our own workflow, or in the workflows and steps of the docs', async () => {
+  const asWorkflow = (steps) =>
+    stringify({ on: 'pull_request', jobs: { sample: { 'runs-on': 'ubuntu-latest', steps } } });
+  const samples = samplesIn('yaml').flatMap(({ content }) => {
+    const parsed = parse(content);
+    return Array.isArray(parsed) ? asWorkflow(parsed) : parsed.jobs ? content : [];
+  });
+  expect(samples.length).toBeGreaterThan(10);
   const root = makeRepo(Object.fromEntries(samples.map((text, at) => [`.github/workflows/${at}.yml`, text])));
   fs.cpSync(path.join(PROJECT, '.github'), path.join(root, '.github'), { recursive: true });
-  await pass('actionlint', [], root);
+  // actionlint's list of inputs is older than that action's 3.1, which replaced app-id with client-id.
+  await pass('actionlint', ['-ignore', '"(app|client)-id".*actions/create-github-app-token'], root);
 });
 
 /** GitHub's own actions need GitHub, so each is a script that checks what it is given. act does the checkout itself. */

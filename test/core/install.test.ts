@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { oldestNode } from '../../scripts/oldest-node.ts';
+import { VERSION } from '../../src/base/version.ts';
 import { BUNDLE, PROJECT, runProgram } from '../support/cli.ts';
 import { commit, git, scratch, skillsAt, writeFiles } from '../support/repo.ts';
 
@@ -32,7 +33,7 @@ const pack = async () => path.join(checkout, (await npm(checkout, 'pack', '--sil
 test.each([
   ['npm pack', pack],
   ['a git URL', () => `git+file://${checkout}`],
-])('installed from %s, it builds a portal on the oldest Node', async (_title, source) => {
+])('installed from %s, it runs init, check and build on the oldest Node', async (_title, source) => {
   const home = scratch();
   fs.cpSync(path.join(PROJECT, 'examples/skills'), path.join(home, 'skills'), { recursive: true });
   fs.copyFileSync(path.join(PROJECT, 'examples/skillquay.yml'), path.join(home, 'skillquay.yml'));
@@ -42,7 +43,11 @@ test.each([
   ]);
 
   const env = { PATH: `${path.dirname(oldestNode())}${path.delimiter}${process.env.PATH}` };
-  await succeed(path.join(home, 'node_modules/.bin/skillquay'), ['build'], { cwd: home, env });
+  for (const args of [['init', '--uses', 'acme/skillquay'], ['check'], ['build']])
+    await succeed(path.join(home, 'node_modules/.bin/skillquay'), args, { cwd: home, env });
+  expect(fs.readFileSync(path.join(home, '.github/workflows/skillquay.yml'), 'utf8')).toContain(
+    `uses: acme/skillquay@v${VERSION}`,
+  );
   expect(fs.readFileSync(path.join(home, 'skillquay-out/site/skills/csv-profile/index.html'), 'utf8')).toContain(
     'Measure before you describe',
   );

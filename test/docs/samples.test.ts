@@ -12,14 +12,7 @@ import { StandIn } from '../github/stand-in.ts';
 import { hooksJson, onePlugin } from '../plugins/fixtures.ts';
 import { PROJECT, skillquay } from '../support/cli.ts';
 import { makeRepo, skillMd } from '../support/repo.ts';
-import { PAGES, read, tokensOf } from './pages.ts';
-
-const samples = (language) =>
-  PAGES.flatMap((page) =>
-    tokensOf(page).flatMap(({ type, info, content, map }) =>
-      type === 'fence' && info === language ? { place: `${page}:${map[0] + 1}`, content } : [],
-    ),
-  );
+import { PAGES, read, samplesIn } from './pages.ts';
 
 async function expectValid(line) {
   const [name, ...args] = execFileSync('sh', ['-c', `printf '%s\\0' ${line}`], { encoding: 'utf8' })
@@ -30,7 +23,7 @@ async function expectValid(line) {
   expect(() => parseArguments(name, command, args)).not.toThrow();
 }
 
-const commandLines = samples('sh').flatMap(({ content }) =>
+const commandLines = samplesIn('sh').flatMap(({ content }) =>
   [...content.matchAll(/^(?:skillquay|node dist\/cli\.js) (.*)/gm)].map(([, line]) => line),
 );
 
@@ -43,13 +36,13 @@ test.each(Object.keys(COMMANDS))('the examples of %s --help are real commands', 
 describe('YAML in the docs', () => {
   const isConfig = ({ content }) => content.startsWith('# skillquay.yml');
 
-  test.each(samples('yaml').filter(isConfig))('$place is a valid config', ({ content, place }) => {
+  test.each(samplesIn('yaml').filter(isConfig))('$place is a valid config', ({ content, place }) => {
     const { config, positionOf } = parseConfig(Buffer.from(content), place);
     validateLevels(RULES, { config, configPlace: (keys) => ({ file: place, ...positionOf(keys) }) });
     expect(config).not.toEqual({});
   });
 
-  test.each(samples('yaml').filter((sample) => !isConfig(sample)))(
+  test.each(samplesIn('yaml').filter((sample) => !isConfig(sample)))(
     '$place parses, and gives the action only inputs that it has',
     ({ content }) => {
       const inputs = Object.keys(parse(read('action.yml')).inputs);
@@ -63,7 +56,7 @@ describe('YAML in the docs', () => {
   );
 });
 
-test.each(samples('json'))('$place is JSON', ({ content }) => {
+test.each(samplesIn('json'))('$place is JSON', ({ content }) => {
   expect(JSON.parse(content)).toBeTypeOf('object');
 });
 
