@@ -22,6 +22,8 @@ export const bumpsSchema = z.object({
   otherFiles: words,
   /** The plugins and skills that could not be bumped or compared. */
   problems: z.array(z.object({ name: z.string(), kind, message: z.string(), help: z.string() })),
+  /** The plugins that depend on another at a range which its new version is outside of. */
+  warnings: z.array(z.object({ name: z.string(), message: z.string(), help: z.string() })),
   /** The plugins that have no version, and need none. */
   unversioned: words,
 });

@@ -2,6 +2,7 @@ import { formatMessage, message, option, UserError } from '../base/errors.ts';
 import { relativeTo } from '../base/paths.ts';
 import { openSkills, type Repository, type RepositoryOptions } from '../repo/repository.ts';
 import type { Bumps } from '../schemas/bumps.ts';
+import { outgrownRanges } from '../versions/dependants.ts';
 import { subjectOf } from '../versions/differences.ts';
 import { applyEdits, type Edit, editsOf } from '../versions/edits.ts';
 import { type Choices, planBumps } from '../versions/plan.ts';
@@ -69,6 +70,7 @@ export async function prepareBumps(
       message,
       help: formatMessage(help),
     })),
+    warnings: outgrownRanges(repository, plan),
     unversioned: plan.unversioned,
   };
   return { bumps, edits };

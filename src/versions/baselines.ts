@@ -15,6 +15,7 @@ import { askGit, branchEndsOf } from '../setup/git-facts.ts';
 import { type State, stateOf } from './differences.ts';
 import { History } from './history.ts';
 import { movesOf } from './moves.ts';
+import { isPatchOf } from './semver.ts';
 import { type Versioned, versionedIn } from './versioned.ts';
 
 export interface Baseline {
@@ -24,6 +25,8 @@ export interface Baseline {
   before?: State | undefined;
   /** It came after the lockstep version last moved. */
   isLate?: boolean;
+  /** Its version has moved, but in no commit yet. `before` is then the last commit. */
+  isRaised?: boolean;
   /** Whether all its places agreed in that commit. */
   agreed: boolean;
   /** Versions that users may have already: those with a tag, and the one before this. It is higher after a rollback. */
@@ -73,7 +76,8 @@ export async function baselinesOf(
   const tags = groupBy(askGit(head.tree.root, 'tag', '--list', '--no-column', '*--v*'), (tag) =>
     tag.replace(/--v\d.*/, ''),
   );
-  for (const start of since === undefined ? startsOf(head) : [forkPointOf(head, since)]) {
+  const starts = since === undefined ? startsOf(head) : [forkPointOf(head, since)];
+  for (const start of starts) {
     if (pending.length === 0) break;
     const history = await History.open(head.tree, start);
     const atStart = earlierSelves(versionedIn(await repositoryAt(head, history, 0)), all);
@@ -88,6 +92,11 @@ export async function baselinesOf(
     for (const { places } of unmoved.values()) history.watched.add(places[0]?.file ?? '');
     const ages =
       since === undefined ? agesOf(history, unmoved, baselines) : new Map([...unmoved.keys()].map((each) => [each, 0]));
+    for (const state of since === undefined && start === starts.at(-1) ? pending : []) {
+      const baseline = baselines.get(state) as Baseline;
+      baseline.isRaised = isPatchOf(baseline.committed, state.owner.version);
+      if (baseline.isRaised) ages.set(state, 0);
+    }
 
     const members = lockstep?.members.filter((state) => pending.includes(state)) ?? [];
     const leaders = members.filter(({ owner }) => owner.version === lockstep?.version);

@@ -95,9 +95,11 @@ function planGroup(
       differences = [{ verb: 'Changed', kind: 'skill', names: skills }];
     return { ...baseline, state, differences, cause: isLate ? 'It is new since the version last moved' : undefined };
   });
-  const needed = compared.flatMap(({ differences, isLate }) =>
-    isLate ? 'minor' : differences.length > 0 ? levelOf(differences) : [],
-  );
+  // A patch that is yet to be committed covers every change but one that asks for a minor.
+  const isRaised = compared.some((each) => each.isRaised && each.before);
+  const needed = compared
+    .flatMap(({ differences, isLate }) => (isLate ? 'minor' : differences.length > 0 ? levelOf(differences) : []))
+    .filter((each) => !isRaised || (each === 'minor' && (level ?? to) === undefined));
   const isDue = needed.length > 0 || (isForced && (level ?? to) !== undefined);
   const current = highest(group.map(({ owner }) => owner.version ?? ''));
   // A chosen level counts from the last commit, so that a second run does nothing, and one with a higher level corrects it.

@@ -19,7 +19,7 @@ function summaryOf({ bumps, otherFiles, problems, unversioned }: Bumps, verb: st
   return `${sentences.filter(Boolean).join('. ')}.`;
 }
 
-/** Without the problems, which are errors. */
+/** Without the problems and warnings, which go to the error output. */
 export function renderBumps(result: Bumps, verb: string, paint: Paint): string {
   const items = result.bumps.map(({ name, kind, before, after, level, reasons }) =>
     [
@@ -43,11 +43,11 @@ export function renderBumpsMarkdown(result: Bumps, verb: string, foot = ''): str
           ...reasons.map((reason) => `  - ${prose(reason)}`),
         ].join('\n'),
       );
-  const problems = result.problems.map(
-    ({ name, message, help }) => `- **${code(name)}**: ${prose(`${message}. ${help}`)}`,
-  );
+  const listed = (notes: Bumps['warnings']) =>
+    notes.map(({ name, message, help }) => `- **${code(name)}**: ${prose(`${message}. ${help}`)}`);
   const sections = [
-    { title: 'Not bumped', items: problems },
+    { title: 'Not bumped', items: listed(result.problems) },
+    { title: 'Dependencies', items: listed(result.warnings) },
     { title: 'Plugins', items: of('plugin') },
     { title: 'Skills', items: of('skill') },
   ];

@@ -26,3 +26,10 @@ export function levelBetween(before: string, after: string): Level {
   const [was, now] = [before, after].map((version) => version.replace(/^v/, '').split('.'));
   return was?.[0] !== now?.[0] ? 'major' : was?.[1] !== now?.[1] ? 'minor' : 'patch';
 }
+
+/** Whether `after` is a later patch of `before`, and neither is a pre-release. */
+export function isPatchOf(before = '', after = ''): boolean {
+  const [was, now] = [before, after].map((version) => SEMVER.exec(version));
+  if (!was || !now || was[5] || now[5]) return false;
+  return levelBetween(before, after) === 'patch' && Number(now[4]) > Number(was[4]);
+}

@@ -427,3 +427,29 @@ test.each(['hidden', 'exclude'])('a changelog does not name what left together w
   await bumped(dir);
   expect(readTree(dir)['plugins/sales/CHANGELOG.md']).toMatch(/## 1.0.1 .*\n\n- Changed internal files.\n$/);
 });
+
+test.each([
+  ['each for itself', {}, ['sales 1.1.0']],
+  ['in lockstep', { 'skillquay.yml': 'versions: { lockstep: true }\n' }, ['legal 1.1.0', 'sales 1.1.0']],
+])('a patch that is not committed becomes a minor once a skill is added, %s', async (_, config, lifted) => {
+  const dir = history(config, EDIT);
+  expect(await bumped(dir)).toContain('sales 1.0.1');
+  writeFiles(dir, forecast('Round it.\n'));
+  expect(await bumped(dir)).toEqual([]);
+  writeFiles(dir, skillsAt('plugins/sales/skills/plan'));
+  expect(await bumped(dir, { patch: true })).toEqual([]);
+  expect(await bumped(dir)).toEqual(lifted);
+  expect(await bumped(dir)).toEqual([]);
+});
+
+test('it warns when a version leaves the range of a plugin that depends on it', async () => {
+  const dir = history(manifest({ dependencies: [{ name: 'sales', version: '~1.0.0' }] }, 'legal'), EDIT);
+  const warned = async (options) => (await bump({ dir, dryRun: true, ...options })).warnings;
+  expect(await warned({})).toEqual([]);
+  expect(await warned({ minor: true })).toMatchObject([
+    { name: 'legal', message: expect.stringMatching(/sales at "~1.0.0".* 1.1.0.*no longer load/) },
+  ]);
+  git(dir, 'tag', 'sales--v1.0.0');
+  const { status, stderr } = await skillquay(['bump', '--minor'], { cwd: dir });
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/warning.*legal: .*keep\s+an\s+older/s)]);
+});

@@ -27,6 +27,7 @@ export default defineCommand({
     else if (format === 'markdown') print(renderBumpsMarkdown(result, verb));
     else {
       for (const { name, message, help } of result.problems) tellError(`${name}: ${message}`, help);
+      for (const { name, message, help } of result.warnings) tellError(`${name}: ${message}`, help, 'warning');
       print(renderBumps(result, verb, paintFor(process.stdout)));
     }
     return result.problems.length > 0 ? 1 : 0;
