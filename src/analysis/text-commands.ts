@@ -70,11 +70,16 @@ function described(written: string, offset: number, { packages, unseen, hosts }:
 
 const isKnown = (name: string) => COMMON.test(name) || languageRunBy(name) !== undefined;
 
+/** As in "make checkout faster": several plain words, of which none is a usual target. */
+const MAKE_IN_PROSE =
+  /^make(?: (?!(?:all|build|check|clean|deploy|dist|install|lint|publish|release|run|test)\b)[a-z]+){2,}$/;
+
 function looksLikeCommand(line: string): boolean {
   const [first = '', second] = line.replace(/^(?:[A-Z_]+=\S* )+/, '').split(' ');
   if (!second || /^[=:(<{-]$|^[:=]=|^(?:\w+:|\d\.\d+|sure|ahead|back|to)$/.test(second)) return false;
   if (first === 'go' && !/^(?:build|clean|env|fmt|generate|get|install|list|mod|run|test|tool|vet|work)$/.test(second))
     return false;
+  if (MAKE_IN_PROSE.test(line)) return false;
   const piped = [...line.matchAll(/ (?:\||&&) ([a-z][\w-]*)/g)].some(([, next = '']) => isKnown(next));
   const hasShellSyntax =
     piped || /^[a-z][\w.-]*(?: \S+)*? --?[a-z]|^[A-Z][a-z]+-[A-Z]\w+ -[A-Z]/.test(line.slice(0, 300));
