@@ -11,6 +11,8 @@ import type { Pair } from './pair-entries.ts';
 export interface ComparedSkill extends IndexEntry {
   hooks?: { value: string; withoutMatcher: string | undefined }[];
   settings?: ActionSettings;
+  /** Its description is then empty, though the file may still have one. */
+  hasBrokenFrontmatter?: boolean;
 }
 
 /** Sorted by name. Skills that are the same are left out. */
@@ -25,7 +27,7 @@ export function compareSkills(pairs: readonly Pair<ComparedSkill>[]): SkillChang
 export function compareIdentity({
   before,
   after,
-}: Pair<Pick<IndexEntry, 'name' | 'path' | 'description' | 'version'>>) {
+}: Pair<Pick<ComparedSkill, 'name' | 'path' | 'description' | 'version' | 'hasBrokenFrontmatter'>>) {
   const { name, path } = after ?? before;
   const status: SkillChange['status'] = !before
     ? 'added'
@@ -40,9 +42,10 @@ export function compareIdentity({
     status,
     ...(before && before.name !== name && { previousName: before.name }),
     ...(before && before.path !== path && { previousPath: before.path }),
-    ...(before?.description !== after?.description && {
-      description: { before: before?.description, after: after?.description },
-    }),
+    ...(before?.description !== after?.description &&
+      !after?.hasBrokenFrontmatter && {
+        description: { before: before?.description, after: after?.description },
+      }),
     version: { before: before?.version, after: after?.version },
   };
 }

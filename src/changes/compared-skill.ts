@@ -14,5 +14,10 @@ export async function comparedSkill(skill: Skill, around?: AnalysisContext): Pro
       return actionFacts(hook, true).map(({ value }, at) => ({ value, withoutMatcher: plain[at]?.value }));
     });
   const { entry } = await packSkill(skill, [], { around });
-  return { ...entry, hooks: structuredClone(hooks), settings: settingsOf(analysis) };
+  return {
+    ...entry,
+    hooks: structuredClone(hooks),
+    settings: settingsOf(analysis),
+    hasBrokenFrontmatter: !skill.document.frontmatter,
+  };
 }

@@ -6,6 +6,7 @@ import { roleOf } from '../analysis/roles.ts';
 import { baseName, isWithin, relativeTo, upwardFrom } from '../base/paths.ts';
 import { kindAt } from '../repo/file-source.ts';
 import { OWN_FILES } from '../repo/skill-loader.ts';
+import { resolvePackable } from '../repo/symlinks.ts';
 import type { Changes, Edit } from '../schemas/changes.ts';
 import { pathInRepository } from '../skill/skill.ts';
 import { statusOf } from './key-edits.ts';
@@ -19,6 +20,8 @@ export class Coverage {
   readonly #revisions: Revisions;
   readonly #reach = new Reach();
   readonly #read: Set<string>;
+  /** The files of skills and plugins at the head. Some may be links to other files. */
+  readonly #packed: string[] = [];
   readonly #absent = new Set<string>();
 
   constructor(revisions: Revisions) {
@@ -41,7 +44,9 @@ export class Coverage {
   add(was: Analysis | undefined, now: Analysis | undefined) {
     for (const { owner } of [was, now].flatMap((side) => side ?? []))
       for (const { path } of owner.files) this.#read.add(pathInRepository(owner, path));
-    if (now) this.#reach.add(was, now);
+    if (!now) return;
+    this.#reach.add(was, now);
+    for (const { path } of now.owner.files) this.#packed.push(pathInRepository(now.owner, path));
   }
 
   /** The edits, with what only the whole change shows. */
@@ -65,6 +70,10 @@ export class Coverage {
       !/^(?:file|unread)$/.test(kind) || status !== 'removed' || !kindAt(tree.source, pathFromRoot(file));
     const edits = this.#reach.applyTo([...found.filter(isReal), ...unread], isTouched);
     const told = new Set(edits.map(({ file }) => file));
+    for (const file of others.length > 0 ? this.#packed : []) {
+      const target = resolvePackable(tree, pathFromRoot(file));
+      if ('path' in target) told.add(relativeTo(tree.folder, target.path));
+    }
     return { edits, notReviewed: others.flatMap(([path]) => (told.has(path) ? [] : path)) };
   }
 

@@ -40,7 +40,9 @@ export const shownValue = (value: unknown): string | undefined =>
 
 /** Of two long lists, only the items that differ. */
 function shownValues(before: unknown, after: unknown): (string | undefined)[] {
-  const whole = [before, after].map(shownValue);
+  // Where the type changes, quotes show which side is the text.
+  const isRetyped = before !== undefined && after !== undefined && typeof before !== typeof after;
+  const whole = [before, after].map((side) => (isRetyped && typeof side === 'string' ? `"${side}"` : shownValue(side)));
   if (!Array.isArray(before) || !Array.isArray(after) || whole.join().length < LONG_LIST) return whole;
   const own = (list: unknown[], other: unknown[]) => {
     const known = new Set(other.map((item) => JSON.stringify(item)));

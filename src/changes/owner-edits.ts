@@ -4,6 +4,7 @@ import type { Analysis } from '../analysis/analysis.ts';
 import { factsOf } from '../analysis/capabilities.ts';
 import { roleOf } from '../analysis/roles.ts';
 import { sourceAt, sourceOf } from '../analysis/source.ts';
+import { SKILL_FILE } from '../base/constants.ts';
 import { groupBy } from '../base/group.ts';
 import { codesOf, invisibleRunsOf } from '../check/rules/security/invisible-runs.ts';
 import { parseJsonFile, topOf } from '../plugin/json-file.ts';
@@ -208,9 +209,10 @@ function keyEdits(
     topOf(isJson ? parseJsonFile(file) : frontmatterOf(isYaml ? asFrontmatter(file) : file));
   const [old, place] = [before && read(before), read(after)];
   const { path: file } = after;
+  const lostFence = file === SKILL_FILE && before && sourceOf(before)?.bodyStart && !sourceOf(after)?.bodyStart;
   const fault = isJson
     ? !place.json.items && place.json.fault
-    : yamlFaultOf(parsePrompt(place.json.file.bytes)) && Object.keys(place.value).length === 0;
+    : (lostFence || yamlFaultOf(parsePrompt(place.json.file.bytes))) && Object.keys(place.value).length === 0;
   if (fault && !isText) {
     const isGap = now.gaps.some((gap) => gap.file === file);
     return isGap

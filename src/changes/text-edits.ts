@@ -64,16 +64,22 @@ export async function textEdits(before: Source | undefined, after: Source, known
 
 const unnumbered = (heading: string) => heading.replace(/^\d[\d.]*[.)] /, '').trim();
 
+const headingLinesIn = (text: string) =>
+  groupBy(text.matchAll(/^#+ (.*)/gm), ([, content = '']) => unnumbered(content));
+
 /** The text before the first heading has none. A line that is a heading in `other` counts too, as a fence may hide it. */
 function sectionsOf({ text, markdown, bodyStart }: Source, other: Source) {
   const [own, theirs] = [markdown, other.markdown].map(
     ({ headings }) => new Set(headings.map(({ content }) => unnumbered(content))),
   );
-  const fenced = [...text.matchAll(/^#+ (.*)/gm)].flatMap(({ 0: line, 1: content = '', index: start }) =>
-    theirs?.has(unnumbered(content)) && !own?.has(unnumbered(content)) && start >= bodyStart
-      ? { start, end: start + line.length, content }
-      : [],
-  );
+  const [lines, otherLines] = [headingLinesIn(text), headingLinesIn(other.text)];
+  // With fewer such lines than the other text has, the heading is gone, and those that are left are examples.
+  const isHidden = (name: string, count: number) =>
+    theirs?.has(name) && !own?.has(name) && count >= (otherLines.get(name)?.length ?? 0);
+  const fenced = [...lines]
+    .flatMap(([name, found]) => (isHidden(name, found.length) ? found : []))
+    .filter(({ index }) => index >= bodyStart)
+    .map(({ 0: line, 1: content = '', index: start }) => ({ start, end: start + line.length, content }));
   const headings = [...markdown.headings, ...fenced].sort((a, b) => a.start - b.start);
   const heads = [{ start: bodyStart, end: bodyStart, content: '' }, ...headings];
   return heads

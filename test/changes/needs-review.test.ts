@@ -117,6 +117,7 @@ test.each([
   ['a new source in the config', {}, config('catalogs: { a: acme/a }'), 'skillquay.yml:1: catalogs.a is set to acme/a'],
   ['a config that the base cannot read', config('hidden: 1'), config('hidden: []'), 'Gap in skillquay.yml: it could not be compared'],
   ['a commit in the lock file, with no files to show for it', lock({ commit: 'a' }), lock({ commit: 'b' }), 'origin.commit: a → b, for theirs'],
+  ['several targets of make', {}, plan('End with `make clean world`.'), 'New command .*: make clean world'],
   ['a command after a variable', {}, plan('End with `CI=1 make deploy`.'), 'New command .*: CI=1 make deploy'],
   ['a command of PowerShell', {}, plan('Use `Remove-Item -Recurse data`.'), 'New command .*: Remove-Item'],
   ['a command in a list', {}, plan('- git push --force'), 'New command .*: git push --force'],
@@ -166,6 +167,9 @@ test.each([
   ['a section with another number, out of a fence', plan(FENCED.replace('Next', '1. Next')), plan(FENCED.replace('Result', 'Result\n```').replace('Next', '2. Next')), 'renamed “1. Next” to “2. Next”\n'],
   ['a command that moves to a reference', plan(sh('make all')), { ...plan('See [how](how.md).'), [`${S}/how.md`]: sh('make   all  # slow') }, 'Added how.md'],
   ['names in code spans', {}, plan('Run `lint`, then `/sales:close now` with `type Deal`, as npx and uvx do.'), 'changed “Actions”'],
+  ['a new section whose heading an example has too', plan(block('md', '## Next')), plan(`${block('md', '## Next')}\n\n## Next\n\nGo on.`), 'SKILL.md: added “Next”\n'],
+  ['a list that becomes text', plan('', 'argument-hint: [deal]\n'), plan('', 'argument-hint: "[deal]"\n'), 'argument-hint: \\["deal"\\] → "\\[deal\\]"'],
+  ['quoted words that start with "make"', {}, plan('A weak goal is `make checkout faster`.'), 'changed “Actions”'],
   ['a comment for a linter', {}, plan('<!-- markdownlint-disable MD013 -->'), 'changed “Actions”'],
   ["an agent's model", agent('model: sonnet\n'), agent('model: opus\n'), 'closer.md: model: sonnet → opus'],
   ['an agent that gets a limit', agent(''), agent('tools: Read\n'), 'tools is set to Read'],
@@ -334,4 +338,27 @@ test('release notes have the same account, from the packages, and nothing of a h
   expect(notes.edits).toEqual((await reviewed(before, edits)).edits);
   expect(notes.edits.map(({ kind }) => kind)).toEqual(['download', 'tools', 'section']);
   expect(JSON.stringify(notes)).not.toContain('payroll');
+});
+
+test.each([
+  ['an open quote', 'description: Turns', 'description: "Turns'],
+  ['a colon', 'actions. Use', 'actions: Use'],
+  ['no first fence', '---\n', ''],
+  ['no second fence', '\n---\n', '\n'],
+])('frontmatter with %s is a gap, and no lost description', async (_, sound, broken) => {
+  const file = `${S}/SKILL.md`;
+  const { text } = await reviewed({}, { [file]: plan()[file].replace(sound, broken) });
+  expect(text).toContain(`Gap in ${file}`);
+  expect(text).not.toMatch(/description loses|is removed/);
+});
+
+test('a file that was reviewed through a link is not also left unreviewed', async () => {
+  const links = {
+    [`${P}/bin/go.sh`]: { symlink: '../../../shared/go.sh' },
+    [`${S}/notes`]: { symlink: '../../../../shared/notes' },
+  };
+  const shared = (text) => ({ 'shared/go.sh': text, 'shared/notes/a.md': text, 'shared/other.md': text });
+  const { notReviewed, text } = await reviewed({ ...shared('date'), ...links }, shared('pwd'));
+  expect(text).toMatch(/bin\/go.sh.*notes\/a.md/s);
+  expect(notReviewed).toEqual(['shared/other.md']);
 });
