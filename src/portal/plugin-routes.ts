@@ -1,5 +1,5 @@
 // The ways to install a whole plugin.
-import { gitSource, type HostedRepository } from '../report/install-commands.ts';
+import { gitSource, type HostedRepository, marketplaceCommands } from '../report/install-commands.ts';
 import type { PluginEntry } from '../schemas/skill-index.ts';
 import {
   downloadOf,
@@ -36,13 +36,13 @@ const INSTALLERS: Record<string, Installer> = {
   codex: {
     title: 'Codex',
     intro: IN_TERMINAL,
-    install: (source, id) => [`codex plugin marketplace add ${source}`, `codex plugin add ${id}`],
+    install: (source, id) => marketplaceCommands('codex', source, id),
     update: (marketplace) => [`codex plugin marketplace upgrade ${marketplace}`],
   },
   copilot: {
     title: 'Copilot CLI',
     intro: IN_TERMINAL,
-    install: (source, id) => [`copilot plugin marketplace add ${source}`, `copilot plugin install ${id}`],
+    install: (source, id) => marketplaceCommands('copilot', source, id),
     update: (marketplace, id) => [`copilot plugin marketplace update ${marketplace}`, `copilot plugin update ${id}`],
   },
 };

@@ -92,3 +92,9 @@ export function claudePluginCommands({ name, url, contents }: PluginEntry): stri
   if (!contents.some(({ path }) => path === '.claude-plugin/plugin.json')) return undefined;
   return ['mkdir -p ~/.claude/skills', `unzip -o ${url} -d ~/.claude/skills/${name}`];
 }
+
+/** Adds a marketplace, and installs PLUGIN@MARKETPLACE from it. */
+export const marketplaceCommands = (program: 'claude' | 'codex' | 'copilot', source: string, id: string) => [
+  `${program} plugin marketplace add ${source}`,
+  `${program} plugin ${program === 'codex' ? 'add' : 'install'} ${shellWord(id)}`,
+];

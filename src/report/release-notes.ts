@@ -1,13 +1,16 @@
 import { digestOf, hexOf } from '../base/digest.ts';
 import { plural } from '../base/text.ts';
+import { VENDOR_OF, VENDORS } from '../plugin/vendors.ts';
 import type { Changes } from '../schemas/changes.ts';
-import type { IndexEntry, SkillIndex } from '../schemas/skill-index.ts';
+import type { IndexEntry, PluginEntry, SkillIndex } from '../schemas/skill-index.ts';
 import {
   claudePluginCommands,
   downloadCommand,
   geminiCommand,
   ghCommand,
+  gitSource,
   type HostedRepository,
+  marketplaceCommands,
   skillsCliCommand,
 } from './install-commands.ts';
 import { fitSections } from './markdown-sections.ts';
@@ -91,24 +94,41 @@ function installSkill(facts: ReleaseFacts): (string | false)[] {
   ];
 }
 
+/** From the repository's marketplace, which is how people get updates. */
+function marketplaceRoutesOf(repository: HostedRepository, { installIds, clients }: PluginEntry): string[] {
+  return (['claude-code', 'codex', 'copilot'] as const).flatMap((client) => {
+    const [id, vendor] = [installIds?.[client], VENDOR_OF[client]];
+    if (!id || clients?.[client]?.status === 'refused') return [];
+    const commands = marketplaceCommands(vendor, gitSource(repository), id);
+    return [`# ${VENDORS[vendor].title}, from the default branch`, ...commands].join('\n');
+  });
+}
+
 function installPlugin({ tag, repository, index: { plugins = [] }, assetNames, siteUrl }: ReleaseFacts) {
   if (plugins.length === 0) return [];
   const heading = '### Install a plugin';
-  const attached = plugins.filter(({ url }) => assetNames.includes(url));
-  const example = attached.find(claudePluginCommands) ?? attached[0];
+  const offered = plugins
+    .map((plugin) => ({
+      plugin,
+      routes: marketplaceRoutesOf(repository, plugin),
+      isAttached: assetNames.includes(plugin.url),
+      forClaude: claudePluginCommands(plugin),
+    }))
+    .filter(({ routes, isAttached }) => isAttached || routes.length > 0);
+  const [example] = offered.sort((a, b) => b.routes.length - a.routes.length || +!a.forClaude - +!b.forClaude);
   if (!example)
     return [heading, `The plugins are not attached here. Get them from the ${siteUrl ? 'portal' : 'repository'}.`];
-  const forClaude = claudePluginCommands(example);
-  const commands = [
-    forClaude ? '# Claude Code' : '# Download it, then unpack it where your agent looks for plugins',
-    downloadCommand(repository, tag, example.url),
+  const { plugin, routes, isAttached, forClaude } = example;
+  const fromPackage = [
+    forClaude ? '# Claude Code, from this release' : '# Download it, then unpack it where your agent looks for plugins',
+    downloadCommand(repository, tag, plugin.url),
     ...(forClaude ?? []),
   ];
   return [
     heading,
-    attached.length > 1 &&
-      `For another ${forClaude ? 'Claude Code ' : ''}plugin, put its name in place of ${code(example.name)}.`,
-    shellBlock(commands.join('\n')),
+    offered.length > 1 &&
+      `For another ${forClaude ? 'Claude Code ' : ''}plugin, put its name in place of ${code(plugin.name)}.`,
+    shellBlock([...routes, ...(isAttached ? [fromPackage.join('\n')] : [])].join('\n\n')),
   ];
 }
 

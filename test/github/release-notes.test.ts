@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { runAction } from '../action/runner.ts';
+import { onePlugin } from '../plugins/fixtures.ts';
 import { commit, git, makeRepo, skillMd, skillsAt } from '../support/repo.ts';
 import { StandIn } from './stand-in.ts';
 
@@ -88,4 +89,14 @@ test('a skill with shared files is installed from its package alone', async () =
   });
   expect(notes).not.toMatch(/gh skill|npx skills/);
   expect(notes).toContain('gemini skills install ./csv.skill');
+});
+
+test('a plugin that the marketplace lists is installed from there first, by each client that can', async () => {
+  const notes = await installationOf(onePlugin());
+  expect(notes).toMatch(
+    /claude plugin marketplace add acme\/skills\nclaude plugin install sales@\S+\n.*codex plugin add sales@.*copilot plugin install sales@.*--pattern sales.plugin.zip/s,
+  );
+  expect(await installationOf({ ...pluginAt('sales'), ...skillsAt('plugins/sales/skills/a') })).not.toContain(
+    'marketplace',
+  );
 });
