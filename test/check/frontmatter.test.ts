@@ -20,6 +20,9 @@ test.each([
   ['camel case', more('disableModelInvocation: true'), misspelt],
   ['a wrong letter', more('user-invokable: false'), misspelt],
   ['British spelling', more('licence: MIT'), misspelt],
+  ["an agent's key for tools", more('tools: Read, Grep'), misspelt],
+  ["an agent's list of tools", more('tools: [Bash]'), misspelt],
+  ['tools beside allowed-tools', more('tools: Read\nallowed-tools: Read'), []],
   ['swapped letters', more('modle: opus'), misspelt],
   ['a capital in a required key', notes(skillMd().replace('name:', 'Name:')), ['error spec/name SKILL.md:2']],
   [

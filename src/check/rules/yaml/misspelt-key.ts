@@ -4,6 +4,8 @@ import { exampleSkill, type Field, type Problem, type Rule, type SkillDocument }
 
 const KNOWN = [...SPEC_KEYS, ...BEHAVIOUR_KEYS];
 const REQUIRED = ['name', 'description'];
+/** Other programs use the key `tools` for other things. */
+const NAMES_A_TOOL = /^\[?"(?:(?:Read|Write|Edit|Bash|Grep|Glob|WebFetch|WebSearch|Task|Agent|Skill)\b|mcp__)/;
 
 const lettersOf = (key: string) => key.toLowerCase().replace(/[-_\s]/g, '');
 const sorted = (letters: string) => [...letters].sort().join('');
@@ -71,6 +73,12 @@ export const misspeltKey: Rule = {
     for (const field of document.fields) {
       const meant = meantBy(field.key);
       if (meant && (has(meant) || !REQUIRED.includes(meant))) yield renaming(document, field, meant);
+      // It has no fix, since an agent's key limits tools, and a skill's allows them without asking.
+      if (field.key === 'tools' && !has('allowed-tools') && NAMES_A_TOOL.test(JSON.stringify(field.value) ?? '')) {
+        const message = '"tools" is a key of agents, which clients pass over in a skill';
+        const help = 'To let the skill use these tools without asking, rename it to allowed-tools. If not, remove it.';
+        yield { offset: field.keyStart, subject: field.key, message, help };
+      }
     }
   },
 };
