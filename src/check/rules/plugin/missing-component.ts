@@ -32,7 +32,7 @@ const STAND_IN = /^(?:(?:my|your|some|the)-|x+$|foo$|(?:(?:sub)?agent|command|sk
 /** As in /sales:quote, `sales:closer` and "sales:closer". */
 const QUALIFIED =
   /(?<=(?:^|[\s(`"'*|])(\/)|[`"'(])([a-z\d][\w-]{0,63}):([\w-]{1,99}(?::[\w-]{1,99}){0,3})(?![\w/<{[*-]|[.:][\w*<{[])/gm;
-const BARE_AGENT = /(?<=subagent_type["'`*]{0,3}\s{0,3}[=:][ *]{0,9}["'`])[\w-]{1,99}(?=["'`])/g;
+const BARE_AGENT = /(?<=subagent_type["'`*]{0,3}\s{0,3}(?:[=:]|to )[ *]{0,9}["'`])[\w-]{1,99}(?=["'`])/g;
 
 /** All that could be called after the plugin's name, by the names of its files and those in their frontmatter. */
 function namesIn(plugin: PluginOutline, { filesIn, readBytes }: RuleContext): string[] {
