@@ -72,6 +72,7 @@ test.each([
 
   ['a variable for the plugin that no client sets', { ...command('Run `bash "$PLUGIN_DIR/scripts/memo.sh"`.'), ...own('scripts/memo.sh', 'date\n') }, /not-portable .*PLUGIN_DIR/],
   ['a slash command that is not there', command('Then run `/sales:invoice`.'), /missing-component .*invoice/],
+  ['a bare agent in a sentence', { ...CLOSER, ...forecast('Set `subagent_type` to `closer`.') }, /missing-component .*sales:closer/],
   ['an agent that is not there', { ...CLOSER, ...forecast('Use `subagent_type: "sales:auditor"`.') }, /missing-component .*auditor/],
   ['a bare agent that is not there', command('Use Task with subagent_type="auditor".'), /missing-component .*auditor/],
   ['an agent without the name of its plugin', { ...CLOSER, ...command('Use Task with subagent_type="closer".') }, /missing-component .*Write sales:closer/],
@@ -119,6 +120,7 @@ test.each([
   ['a README with a plugin that is gone', readme('claude plugin install sale@acme'), /install-command .*Did you mean "sales"/],
   ['a README with the two swapped', readme('/plugin install acme@sales'), /install-command .*Write sales@acme/],
   ['a README with no marketplace behind it', { [MARKETPLACE]: undefined, ...manifest({ repository: 'https://github.com/acme/sales.git' }), ...readme('/plugin marketplace add acme/sales') }, /install-command .*marketplace\.json/],
+  ['a README of a plugin that was copied in', { ...manifest({ repository: 'https://github.com/partner/sales' }), ...manifest({ repository: 'https://github.com/other/legal' }, 'legal'), ...marketplace([entry(), entry('legal')]), ...skillsAt('plugins/legal/skills/review'), ...readme('/plugin marketplace add partner/sales', '/plugin install sales@partner') }],
   ['a README that also installs from elsewhere', readme('/plugin install sales@acme', '/plugin install <name>@acme', '/plugin install plugin-name@acme', '/plugin marketplace add partners/all', '/plugin install sales@all', '/plugin install ledger@all')],
 
   ['house rules', { 'skillquay.yml': 'policy: { plugins: { require: [license, version], files: [README.md, skills] } }\n' }, /^error policy\/required-file .*README\.md/, /^error repo\/required-key .*license/],

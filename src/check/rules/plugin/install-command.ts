@@ -31,7 +31,8 @@ function* faultsIn(text: string, { plugins, marketplaces }: RuleContext): Iterab
   let added: string | undefined;
   for (const { groups: { source, plugin = '', market = '' } = {}, index: offset } of commands) {
     if (source) added = repositoryOf(source);
-    const isOurs = added !== undefined && repositories.includes(added);
+    // A plugin that was copied in still names the repository that it came from.
+    const isOurs = repositories.filter((each) => each === added).length > repositories.length / 2;
     if (source && isOurs && marketplaces.length === 0) {
       const message = `This adds ${source} as a marketplace, but the repository has no ${VENDORS.claude.marketplace}`;
       yield { offset, subject: source, message, help: 'Run "skillquay sync", which writes one.' };
