@@ -121,3 +121,16 @@ test('text above the frontmatter loses a skill in the clients that the verdicts 
   expect(rows.filter((row) => /Did not load/.test(row)).map((row) => row.split(' ')[0])).toEqual(losing);
   expect(losing).toEqual(['codex', 'copilot']);
 });
+
+test("the plugins of Anthropic's own marketplace are tried under another name, and another owner's are refused", async () => {
+  const ownedBy = (name) =>
+    load(makeRepo(onePlugin(marketplace([entry()], { name: 'anthropic-plugins', owner: { name } }))), [
+      '--agent',
+      'claude-code',
+    ]);
+  expect(await ownedBy('Anthropic')).toMatchObject({
+    rows: ['claude-code sales pass: Loaded 1 skill'],
+    skipped: [{ name: 'the name anthropic-plugins' }],
+  });
+  expect((await ownedBy('Acme')).rows).toEqual([expect.stringMatching(/fail: Refused.*reserved/)]);
+});

@@ -2,6 +2,7 @@
 
 import { groupBy } from '../../base/group.ts';
 import { textAt, topOf } from '../../plugin/json-file.ts';
+import { ANTHROPIC_MARKETPLACES, isAnthropic } from '../../plugin/names.ts';
 import {
   declaredPaths,
   dependenciesOf,
@@ -34,6 +35,8 @@ export interface Plan {
   subjects: Subject[];
 }
 
+const TEST_NAME = 'skillquay-test';
+
 /** Whether Claude Code would fetch something for it. */
 function needsNetwork(plugin: PluginOutline, { entries, json }: Marketplace): boolean {
   const allowed = [json.value.allowCrossMarketplaceDependenciesOn ?? []].flat();
@@ -56,6 +59,9 @@ export function plansFor(
   const read = marketplaces.filter((each) => marketplaceReaders(each, marketplaces).includes(vendor));
   const plans = read.map((marketplace): Plan => {
     const { path, json, entries } = marketplace;
+    const ownName = textAt(topOf(json), 'name') ?? '';
+    // Claude Code takes such a name only from Anthropic's own repositories, and the test's commit is in none.
+    const isRenamed = vendor === 'claude' && isAnthropic(json.value.owner) && ANTHROPIC_MARKETPLACES.includes(ownName);
     // The commit that the clients get has no tags.
     const needsTag = (plugin: PluginOutline) =>
       dependenciesOf(plugin).some(({ name, range }) => {
@@ -71,6 +77,8 @@ export function plansFor(
         skip(name, 'Claude Code would fetch what it depends on');
       else if (plugin && vendor === 'claude' && needsTag(plugin))
         skip(name, 'it depends on an older version of a plugin, which only a tag can have');
+      else if (plugin && isRenamed && dependenciesOf(plugin).some((each) => each.marketplace === ownName))
+        skip(name, 'it depends on its marketplace by a name that is reserved');
       else return { name, plugin, folder: entry.folder, isListed: marketplace.vendor === vendor };
       return [];
     });
@@ -82,7 +90,11 @@ export function plansFor(
         folder: undefined,
         isListed: marketplace.vendor === vendor,
       });
-    return { folder: path, file: json.file.path, name: textAt(topOf(json), 'name') ?? '', subjects };
+    const file = json.file.path;
+    if (!isRenamed) return { folder: path, file, name: ownName, subjects };
+    skip(`the name ${ownName}`, `it is reserved for Anthropic's repositories, so Claude Code was given ${TEST_NAME}`);
+    const replaced = { [file]: JSON.stringify({ ...json.value, name: TEST_NAME }) };
+    return { folder: path, replaced, file, name: TEST_NAME, subjects };
   });
 
   const unlisted = plugins.flatMap((plugin): Subject | [] => {
@@ -97,7 +109,7 @@ export function plansFor(
     /^[a-z\d-]{1,64}$/.test(name) && unlisted.findIndex((other) => other.name === name) === at;
   const plain = new Set(unlisted.filter(isPlain));
   const made = [...groupBy(unlisted, (subject) => plain.has(subject) || subject).values()].map((subjects): Plan => {
-    const [name, file] = ['skillquay-test', VENDORS.claude.marketplace];
+    const [name, file] = [TEST_NAME, VENDORS.claude.marketplace];
     const entries = subjects.map((each) => ({
       name: each.name,
       source: each.folder === '.' ? './' : `./${each.folder}`,
