@@ -67,6 +67,13 @@ export function stepsAfter({ pages, releaser, hasTags, enterpriseServer }: Surve
   ];
 }
 
+/** For the entries of a marketplace that point to other repositories, and have no record. */
+export const pinStep = (count: number): Advice => ({
+  text:
+    `Your marketplace lists ${plural(count, 'unchecked plugin')} from other repositories. To fetch and check each ` +
+    'one, run "skillquay pin". "skillquay update" then moves them to newer commits.',
+});
+
 const BUMP_STEP =
   'In Settings, under Actions and General, turn on "Allow GitHub Actions to create and approve pull requests". After a ' +
   'change to a plugin, the workflow then opens a pull request that raises its version. Merge that to release.';

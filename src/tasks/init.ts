@@ -5,9 +5,19 @@ import { message, option, UserError } from '../base/errors.ts';
 import { pathExists } from '../base/leftovers.ts';
 import { join, relativeTo } from '../base/paths.ts';
 import { checkRepository, type OnProgress } from '../check/check-repository.ts';
+import { recordOf } from '../check/records.ts';
+import { externalPluginsOf } from '../plugin/external.ts';
 import { openRepository } from '../repo/repository.ts';
 import { faultInReference, ownReference, withVersion } from '../setup/action-reference.ts';
-import { type Advice, BUMP_SETTING, neededSettings, otherForgeAdvice, remarksOn, stepsAfter } from '../setup/advice.ts';
+import {
+  type Advice,
+  BUMP_SETTING,
+  neededSettings,
+  otherForgeAdvice,
+  pinStep,
+  remarksOn,
+  stepsAfter,
+} from '../setup/advice.ts';
 import { packageAdvice } from '../setup/package-advice.ts';
 import { survey } from '../setup/survey.ts';
 import {
@@ -91,6 +101,9 @@ export async function init({ dir, uses, only, noBump, askForAction, onProgress }
   files.set(WORKFLOW_FILE, renderWorkflow(plan));
   for (const [file, text] of files) writeFileAtomically(absolute(file), text);
 
+  const unchecked = externalPluginsOf(repository.marketplaces).filter(
+    (each) => !each.unpinnable && !recordOf(each, repository.lock),
+  );
   const lead = (lines: string[]) =>
     configPath === undefined
       ? `${CONFIG_FILE} has the ${lines.length > 1 ? 'lines' : 'line'} below.`
@@ -102,7 +115,7 @@ export async function init({ dir, uses, only, noBump, askForAction, onProgress }
       ...(only ? [] : await packageAdvice(repository, report)),
       ...remarksOn(report, plan),
     ],
-    steps: stepsAfter(found, plan),
+    steps: [...stepsAfter(found, plan), ...(unchecked.length > 0 ? [pinStep(unchecked.length)] : [])],
   };
 }
 

@@ -7,7 +7,7 @@ import { ownReference } from '../../src/setup/action-reference.ts';
 import { neededSettings } from '../../src/setup/advice.ts';
 import { ACTION } from '../action/runner.ts';
 import { run, snapshot, succeed } from '../install/arrivals.ts';
-import { manifest, onePlugin } from '../plugins/fixtures.ts';
+import { entry, manifest, marketplace, onePlugin } from '../plugins/fixtures.ts';
 import { BUNDLE, runProgram } from '../support/cli.ts';
 import { commit, git, makeRepo, scratch, skillMd, skillsAt } from '../support/repo.ts';
 
@@ -286,4 +286,11 @@ describe("the action's reference", () => {
     expect(await run(root, ['init', '--uses', `${USES}\n- run: true`])).toMatchObject({ status: 2 });
     expect(fs.readdirSync(root).sort()).toEqual(['.git', 'skills']);
   });
+});
+
+it('says how to check the plugins from other repositories, if there are any', async () => {
+  const far = entry('far', { source: { source: 'url', url: 'https://git.example.com/far.git' } });
+  const { stdout } = await init(makeRepo(onePlugin(marketplace([entry(), far]))));
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(/1 unchecked plugin.*"skillquay pin"/);
+  expect((await init(makeRepo(onePlugin()))).stdout).not.toContain('unchecked');
 });
