@@ -7,8 +7,9 @@ import { hostsInValue, urlsIn } from './programs/hosts.ts';
 import { languageOfEnding, languageRunBy, programName } from './programs/language.ts';
 import type { Mention, Program } from './programs/program.ts';
 import { LONGEST_PARSED, readProgram } from './programs/read-program.ts';
-import { DOWNLOADERS } from './programs/resolvers.ts';
+import { DOWNLOADERS, resolverFor } from './programs/resolvers.ts';
 import { readShell, statementsOf } from './programs/shell.ts';
+import { ANY_MARK } from './programs/values.ts';
 import { asTyped, isShellBlock } from './snippets.ts';
 import type { Source } from './source.ts';
 
@@ -88,6 +89,17 @@ function looksLikeCommand(line: string): boolean {
   return hasShellSyntax || Boolean(isProgram) || (/^[a-z./]/.test(first) && isKnown(programName(first)));
 }
 
+/** Only a program with a resolver fetches. An expansion or an escape may spell its name, and a mark may stand for a download. */
+const mayFetch = (statement: string) =>
+  /[$`\\]/.test(statement) ||
+  ANY_MARK.test(statement) ||
+  (
+    statement
+      .replace(/["']/g, '')
+      .toLowerCase()
+      .match(/[\w-]+/g) ?? []
+  ).some((word) => resolverFor(programName(word)));
+
 /** Without `isMeant`, only what looks like a command counts: such code may be output, or a name. */
 function commandsIn({ code, codeStart }: Pick<Code, 'code' | 'codeStart'>, isMeant: boolean): InstructedCommand[] {
   const typed = asTyped(code.replace(/\r(?!\n)/g, '\n')).replace(/\\\r\n|\r/g, (end) => (end === '\r' ? ' ' : ' \\\n'));
@@ -100,10 +112,13 @@ function commandsIn({ code, codeStart }: Pick<Code, 'code' | 'codeStart'>, isMea
       end: pos + line.length,
     }));
   return ((isParsed && statementsOf(typed)) || lines()).flatMap(({ pos, end }) => {
-    const command = described(code.slice(pos, end), codeStart + pos, readShell(typed.slice(pos, end)));
+    const [value, statement] = [oneLine(code.slice(pos, end)), typed.slice(pos, end)];
     const isTyped = isSession ? code.slice(0, pos).trimEnd().endsWith('$') : isMeant;
-    if (/^(?:[#-]|(?:fi|done|esac|else|[{}]|)$)/.test(command.value)) return [];
-    return isTyped || command.fetches || looksLikeCommand(command.value) ? command : [];
+    if (/^(?:[#-]|(?:fi|done|esac|else|[{}]|)$)/.test(value)) return [];
+    const isCommand = isTyped || looksLikeCommand(value);
+    if (!isCommand && !mayFetch(statement)) return [];
+    const command = described(code.slice(pos, end), codeStart + pos, readShell(statement));
+    return isCommand || command.fetches ? command : [];
   });
 }
 

@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 
 /** What src/tasks/second-thread.worker.ts can do. */
-export type Work = 'program' | 'deflate' | 'searchWords' | 'markdown';
+export type Work = 'program' | 'deflate' | 'searchWords' | 'markdown' | 'texts';
 export interface Request {
   id: number;
   work: Work;

@@ -22,6 +22,7 @@ export const fileOf = (path: string) => (path === '' || path.endsWith('/') ? `${
 export const shortDigest = (digest: string) => hexOf(digest).slice(0, 12);
 
 export function encodePath(path: string): string {
+  if (/^[\w./-]*$/.test(path)) return path;
   // The round trip through bytes replaces half a surrogate pair, on which encoding would throw.
   return Buffer.from(path).toString().split('/').map(encodeURIComponent).join('/');
 }
@@ -39,6 +40,7 @@ export function relativeLink(from: string, to: string): string {
 
 /** A link to a place that may end in a fragment. A file's page ends in .html, so a "#" in its name is none. */
 export function withFragment(place: string, link: (path: string) => string): string {
+  if (!place.includes('#')) return link(place);
   const [path = '', fragment] = place.split(/#(?=[\w-]+$)/);
   return link(path) + (fragment ? `#${fragment}` : '');
 }

@@ -7,9 +7,10 @@ import { hostsNamedIn, instructedCommandsOf } from '../analysis/text-commands.ts
 import { unrenderedTextOf } from '../analysis/unrendered.ts';
 import { SKILL_FILE } from '../base/constants.ts';
 import { maskCredentials } from '../base/credentials.ts';
+import { movable } from '../base/second-thread.ts';
 import { shorten } from '../base/text.ts';
 import { isMarkdown } from '../skill/file-kinds.ts';
-import type { SkillFile } from '../skill/skill-file.ts';
+import { SkillFile } from '../skill/skill-file.ts';
 import { escapeMarkup } from './markup.ts';
 import type { Skill } from './sources.ts';
 
@@ -37,19 +38,30 @@ const quoteOf = (source: Source, { value, offset }: { value: string; offset: num
   line: source.lines.lineAt(offset).number,
 });
 
+/** Each with its whole text as a page would have it. */
+const unrenderedOf = (source: Source | undefined) =>
+  source && source.text.length <= MAX_READ_LENGTH
+    ? unrenderedTextOf(source).map((mention) => ({
+        quote: quoteOf(source, mention),
+        html: escapeMarkup(mention.value),
+      }))
+    : [];
+type Unrendered = ReturnType<typeof unrenderedOf>;
+
+/** `instructedBy` leaves these behind, so that a page need not parse its file again. */
+const knownUnrendered = new WeakMap<SkillFile, Unrendered | undefined>();
+
 /** The text of a Markdown file that formatting leaves out, or makes easy to miss, less the comments that `html` shows whole. */
 export function unrenderedIn(file: SkillFile, html: string): Quote[] {
-  const source = sourceOf(file);
-  if (!source || source.text.length > MAX_READ_LENGTH) return [];
+  const all = knownUnrendered.get(file) ?? unrenderedOf(sourceOf(file));
+  if (all.length === 0) return [];
   const shown = new Set(
     html
       .split('&lt;!--')
       .slice(1)
       .map((rest) => /^([^<>]*?)--&gt;/.exec(rest)?.[1]?.trim()),
   );
-  return unrenderedTextOf(source).flatMap((mention) =>
-    shown.has(escapeMarkup(mention.value)) ? [] : quoteOf(source, mention),
-  );
+  return all.flatMap((each) => (shown.has(each.html) ? [] : each.quote));
 }
 
 export function mergeInstructed(all: Instructed[]): Instructed {
@@ -61,11 +73,9 @@ export function mergeInstructed(all: Instructed[]): Instructed {
   return { fetches: distinct('fetches'), hosts: distinct('hosts'), gaps: distinct('gaps') };
 }
 
-/** A client loads the files in `loaded`. A README or a test counts only where another text names it. */
-export async function instructedBy(files: SkillFile[], loaded: string[]): Promise<Instructed> {
-  const texts = files.flatMap(
-    (file) => ((isMarkdown(file.path) || file.path.endsWith('.txt')) && sourceOf(file)) || [],
-  );
+/** Takes and gives plain data, so that the second thread can do it. */
+export async function readTexts({ files, loaded }: { files: { path: string; bytes: Uint8Array }[]; loaded: string[] }) {
+  const texts = files.flatMap(({ path, bytes }) => sourceOf(new SkillFile(path, Buffer.from(bytes.buffer))) ?? []);
   const read = new Set([
     ...texts.filter(({ path }) => loaded.includes(path)),
     ...texts.filter(({ path }) => isMarkdown(path) && !['people', 'test'].includes(roleOf(path))),
@@ -83,8 +93,23 @@ export async function instructedBy(files: SkillFile[], loaded: string[]): Promis
     const quote = (mention: (typeof hosts)[number]) => quoteOf(source, mention);
     found.push({ fetches: commands.map(quote), hosts: hosts.map(quote), gaps: [] });
   }
-  // A copy, as a slice would keep its whole file in memory.
-  return structuredClone(mergeInstructed(found));
+  return {
+    // A copy, as a slice would keep its whole file in memory.
+    instructed: structuredClone(mergeInstructed(found)),
+    unrendered: new Map([...read].map((source) => [source.path, unrenderedOf(source)])),
+  };
+}
+
+const readAnywhere = movable('texts', () => readTexts);
+
+/** A client loads the files in `loaded`. A README or a test counts only where another text names it. */
+export async function instructedBy(all: SkillFile[], loaded: string[]): Promise<Instructed> {
+  const texts = all.filter(({ path }) => isMarkdown(path) || path.endsWith('.txt'));
+  // A view would be posted with the whole buffer behind it.
+  const files = texts.map(({ path, bytes }) => ({ path, bytes: new Uint8Array(bytes) }));
+  const { instructed, unrendered } = await readAnywhere({ files, loaded });
+  for (const file of texts) knownUnrendered.set(file, unrendered.get(file.path));
+  return instructed;
 }
 
 const known = new WeakMap<Skill, Promise<Instructed>>();

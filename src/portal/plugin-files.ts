@@ -45,7 +45,7 @@ export async function openPluginFiles(site: Site, plugin: Plugin) {
       ? `[${hint.value.filter((each) => typeof each === 'string').join(', ')}]`
       : hint?.typed;
   };
-  const instructed = async () => {
+  const readInstructed = async () => {
     const loaded = [...promptsOf(entry), ...(entry.components ?? [])].map(({ path }) => path);
     const own = await instructedBy(contents, loaded);
     if (!archive) own.gaps.push({ text: 'Its own texts are not in this release', file: '' });
@@ -56,6 +56,11 @@ export async function openPluginFiles(site: Site, plugin: Plugin) {
       all.push({ fetches: inside(fetches), hosts: inside(hosts), gaps: inside(gaps) });
     }
     return mergeInstructed(all);
+  };
+  let reading: Promise<Instructed> | undefined;
+  const instructed = () => {
+    reading ??= readInstructed();
+    return reading;
   };
   if (archive) files.set(packagePath(entry.url), () => archive);
   files.set(fileOf(home), async () =>
@@ -75,5 +80,5 @@ export async function openPluginFiles(site: Site, plugin: Plugin) {
       install: pluginRoutesOf(data, plugin),
     }),
   );
-  return { files, renderAhead: () => browser.renderAhead(readme, changelog) };
+  return { files, renderAhead: () => Promise.all([browser.renderAhead(readme, changelog), instructed()]) };
 }

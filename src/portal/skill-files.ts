@@ -39,8 +39,8 @@ export async function openSkillFiles(site: Site, skill: Skill) {
       kind: 'skill',
       skill,
       instructions,
-      unrendered: unrenderedIn(document, instructions.html),
       instructed: await instructedBySkill(skill, contents),
+      unrendered: unrenderedIn(document, instructions.html),
       changelog: changelog && (await browser.render(changelog)),
       lineLink: lineLinks(skill, path, (file) => browser.addresses.pageOf(file)),
       files: browser.listed,
@@ -62,7 +62,11 @@ export async function openSkillFiles(site: Site, skill: Skill) {
   return {
     files,
     body,
-    renderAhead: () => browser.renderAhead(instructionsOn(home), changelogExcerpt(contents, home)),
+    renderAhead: () =>
+      Promise.all([
+        browser.renderAhead(instructionsOn(home), changelogExcerpt(contents, home)),
+        instructedBySkill(skill, contents),
+      ]),
   };
 }
 

@@ -53,10 +53,13 @@ async function writeSite({ sources, out, siteUrl, onProgress }: PortalJob<Opened
   const site = openSite(sources.map(portalSource), siteUrl);
   const { skills, plugins } = site.data;
   let bytes = 0;
+  const made = new Set<string>();
   const write = async (files: SiteFiles) => {
     for (const [name, make] of files) {
       const [file, content] = [path.join(out, name), await make()];
-      fs.mkdirSync(path.dirname(file), { recursive: true });
+      const folder = path.dirname(file);
+      if (!made.has(folder)) fs.mkdirSync(folder, { recursive: true });
+      made.add(folder);
       fs.writeFileSync(file, content);
       bytes += Buffer.byteLength(content);
     }

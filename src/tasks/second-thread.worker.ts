@@ -6,6 +6,7 @@ const LOADERS: Record<Work, () => Promise<(input: never) => unknown>> = {
   deflate: async () => (await import('../release/deflate.ts')).deflateAll,
   searchWords: async () => (await import('../search/telling-words.ts')).tellingWords,
   markdown: async () => (await import('../portal/render-documents.ts')).renderDocuments,
+  texts: async () => (await import('../portal/instructed.ts')).readTexts,
 };
 const loaded: Partial<Record<Work, Promise<(input: never) => unknown>>> = {};
 
