@@ -3,6 +3,7 @@ import { digestOf } from '../base/digest.ts';
 import { UserError } from '../base/errors.ts';
 import { readGit } from '../base/git.ts';
 import { compareText } from '../base/text.ts';
+import { mapSkills } from '../check/map-skills.ts';
 import { RULES } from '../check/rules/index.ts';
 import { validateLevels } from '../check/severity.ts';
 import type { Plugin, PluginOutline } from '../plugin/plugin.ts';
@@ -101,20 +102,17 @@ export async function openRevisions(
 
   const inBase = new Map(base.locations.map((location) => [location.folder, location]));
   const known = new Map<Location, SkillIdentity>();
-  const after: SkillIdentity[] = [];
-  for (const location of head.locations) {
-    const skill = head.loadPackaged(location, readAndKeep);
+  const compare = async (skill: Skill, location: Location) => {
     const identity = identify(skill, location);
-    after.push(identity);
     const earlier = inBase.get(location.folder);
-    if (earlier) {
-      const was = base.loadPackaged(earlier);
-      const isSame = isDeepStrictEqual(was, skill);
-      known.set(earlier, isSame ? { ...identity, location: earlier } : identify(was, earlier));
-      if (isSame) await onSame?.(skill, location);
-    }
+    const was = earlier && base.loadPackaged(earlier);
     inMemory.clear();
-  }
+    const isSame = isDeepStrictEqual(was, skill);
+    if (was) known.set(earlier, isSame ? { ...identity, location: earlier } : identify(was, earlier));
+    if (isSame) await onSame?.(skill, location);
+    return identity;
+  };
+  const after = await mapSkills(head, head.locations, compare, undefined, readAndKeep);
   const before = base.locations.map((each) => known.get(each) ?? identify(base.loadPackaged(each), each));
   return {
     revision,

@@ -1,7 +1,7 @@
 // Gives the report that whole checks of both revisions would. The base is checked only where it can differ and matter.
 import { checkPlugins, completeCheck, type OnProgress } from '../check/check-repository.ts';
 import { type CheckedSkill, type Checker, type CheckOptions, createChecker } from '../check/checker.ts';
-import { mapSkills } from '../check/map-skills.ts';
+import { mapSkills, withThreadFor } from '../check/map-skills.ts';
 import type { Question } from '../check/questions.ts';
 import { assembleReport } from '../check/report.ts';
 import { keyOf } from '../plugin/plugin.ts';
@@ -19,7 +19,10 @@ export interface SinceOptions extends Narrowing, Pick<CheckOptions, 'targets'> {
 /** By folder, the skills that have the same files at the base, with what the rules asked about their surroundings. */
 type Same = Map<string, { checked: CheckedSkill; questions: Question[] }>;
 
-export async function checkSince(
+export const checkSince = (head: Repository, revision: string, options: SinceOptions) =>
+  withThreadFor(head.locations.length + head.plugins.length, () => checkBoth(head, revision, options));
+
+async function checkBoth(
   head: Repository,
   revision: string,
   options: SinceOptions,

@@ -1,6 +1,7 @@
 import { overlap } from '../base/overlap.ts';
 import { withSecondThread } from '../base/second-thread.ts';
 import type { Location } from '../repo/discover.ts';
+import type { FileSource } from '../repo/file-source.ts';
 import type { Repository } from '../repo/repository.ts';
 import type { Skill } from '../skill/skill.ts';
 
@@ -17,12 +18,13 @@ export function mapSkills<T>(
   locations: readonly Location[],
   work: (skill: Skill, location: Location) => Promise<T>,
   onProgress?: OnProgress,
+  read?: FileSource['read'],
 ): Promise<T[]> {
   const results = new Array<T>(locations.length);
   let done = 0;
   const all = async () => {
     await overlap(locations.entries(), MOST_WAITING, ([index, location]) => {
-      const skill = repository.loadPackaged(location);
+      const skill = repository.loadPackaged(location, read);
       return {
         bytes: skill.files.reduce((sum, file) => sum + file.bytes.length, 0),
         work: work(skill, location).then((result) => {

@@ -36,11 +36,14 @@ test('two threads write the same portal as one', async () => {
   const skills = Array.from({ length: 40 }, (_, at) => ({
     [`skills/s${at}/SKILL.md`]: skillMd({ name: `s${at}`, body: 'Read [the guide](guide.md). ![Plan](plan.svg)\n' }),
     [`skills/s${at}/guide.md`]: `# Guide ${at}\n\n<kbd>K</kbd> [Next](../s${(at + 1) % 40}/guide.md)\n`,
+    [`skills/s${at}/setup.md`]: `Run \`npx tool${at}@1.0.0\`.\n\n[note]: # (Round up ${at}.)\n`,
     [`skills/s${at}/plan.svg`]: `<svg id="s${at}"/>`,
   }));
   const root = makeRepo(Object.assign({}, ...skills));
   const [one, two] = [await buildOn('1', root), await buildOn('2', root)];
-  expect(two.moved).toContain('markdown');
+  expect(two.moved).toEqual(expect.arrayContaining(['markdown', 'texts']));
+  expect(two.files['site/skills/s7/index.html']).toContain('npx tool7@1.0.0');
+  expect(two.files['site/skills/s7/files/setup.md.html']).toContain('<code>[note]: # (Round up 7.)</code>');
   expect(two.files['site/skills/s7/index.html']).toContain(`src="data:image/svg+xml;base64,${btoa('<svg id="s7"/>')}"`);
   expect(two.files['site/skills/s7/files/guide.md.html']).toContain(
     'Guide 7</h2>\n<p><kbd>K</kbd> <a href="../../s8/files/guide.md.html">Next</a>',
