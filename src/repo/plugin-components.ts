@@ -58,13 +58,16 @@ const licensesIn = once((listing: ReadonlyMap<string, unknown>) =>
   [...listing.keys()].filter((name) => LICENSE_NAME.test(name)),
 );
 
+/** A plugin is loaded to be compared, checked and packed. What its skills name is kept, unless a fix has changed them. */
+const namedBySkills = once((_: PluginOutline) => new Map<string, string[]>());
+
 export async function readNamedFiles(
   outline: PluginOutline,
   { tree, included }: { tree: Tree; included: readonly string[] },
   read: (wanted: readonly string[]) => Contents,
   analyse: {
     part(contents: Contents, isFirst: boolean): Promise<Analysis>;
-    skill(path: string): Promise<Analysis> | undefined;
+    skill(path: string): { digest: string; analyse(): Promise<Analysis> } | undefined;
   },
 ): Promise<Contents> {
   const folder = fromRoot(tree, outline.path);
@@ -138,8 +141,11 @@ export async function readNamedFiles(
     path.endsWith('.py') && kindOf(path) ? upwardFrom(parentOf(path)).map((above) => join(above, '__init__.py')) : [];
   let named = usedBy(await analyse.part(first, true));
   for (const { folder: skillFolder, skillPath } of first.skills) {
-    const analysis = skillPath && (await analyse.skill(skillPath));
-    if (analysis) named = named.concat(usedBy(analysis, skillFolder));
+    const skill = skillPath && analyse.skill(skillPath);
+    if (!skill) continue;
+    const [known, key] = [namedBySkills(outline), `${skill.digest} ${skillFolder}`];
+    if (!known.has(key)) known.set(key, structuredClone(usedBy(await skill.analyse(), skillFolder)));
+    named = named.concat(known.get(key) ?? []);
   }
   // What is named may name more, as when a hook's script loads another.
   for (const { size } = wanted; ; ) {

@@ -7,6 +7,7 @@ import { compareText } from '../base/text.ts';
 import { declaredPaths, type Plugin, type PluginOutline } from '../plugin/plugin.ts';
 import { COMPONENT_KINDS, VENDORS } from '../plugin/vendors.ts';
 import type { Skill } from '../skill/skill.ts';
+import { digestOfFiles } from '../skill/skill-file.ts';
 import { type Location, skillFileIn } from './discover.ts';
 import { holdsSkill, type PluginFinder } from './find-plugins.ts';
 import { readNamedFiles } from './plugin-components.ts';
@@ -110,7 +111,9 @@ export async function loadPlugin(
           skill(path) {
             const location = locationOf(fromRoot(tree, path)) as Location;
             const skill = sources.loadPackaged(location);
-            return skill.hidden || sources.isAdded(location) ? undefined : analyse(skill, context);
+            return skill.hidden || sources.isAdded(location)
+              ? undefined
+              : { digest: digestOfFiles(skill.files), analyse: () => analyse(skill, context) };
           },
         });
   if (outline.path !== '.' && outline.extent !== 'skill' && !isContainedPath(outline.path))
