@@ -53,12 +53,14 @@ class BlockState extends parser.block.State {
 }
 parser.block.State = BlockState;
 
-/** Notes where the parser stood as it made each token. */
+/** Notes where the parser stood as it made each token. Plain text needs none. */
 class PlacingState extends parser.inline.State {
   readonly places = new Map<Token, number>();
 
-  override push(...args: Parameters<InstanceType<typeof parser.inline.State>['push']>) {
-    const token = super.push(...args);
+  override push(type: string, _tag: string, nesting: number) {
+    const token = { type, content: '', markup: '', meta: null } as Token;
+    this.pending = '';
+    this.level += nesting;
     this.places.set(token, this.pos);
     return token;
   }
