@@ -14,10 +14,10 @@ export interface Advice {
 }
 
 /** Why the workflow is as it is. */
-export function remarksOn({ skills, findings }: Report, plan: WorkflowPlan): Advice[] {
+export function remarksOn({ skills, plugins, marketplaces, findings }: Report, plan: WorkflowPlan): Advice[] {
   const invalid = skills.filter(({ valid }) => !valid).map(({ name }) => name);
   const remarks = [
-    skills.length === 0 &&
+    skills.length + plugins.length + marketplaces === 0 &&
       'There is no skill yet, and the workflow fails until there is one. Start with "skillquay new NAME".',
     invalid.length > 0 &&
       `${plural(invalid.length, 'skill has', 'skills have')} errors, so only-new ${plan.onlyCheck ? 'is' : 'and skip-invalid are'} on: a pull request ` +

@@ -61,7 +61,7 @@ test.each(samplesIn('json'))('$place is JSON', ({ content }) => {
 });
 
 test('the pages name this version of skillquay, and never a branch', () => {
-  const REFERENCE = /(?<=\/skillquay(?:@|(?:\.git)?#)|\/skillquay\s+rev: |--branch |has the tag `)[\w.-]*\w/g;
+  const REFERENCE = /(?<=\/skillquay(?:@|(?:\.git)?#)|\/skillquay\s+rev: |\/skillquay\.git" |has the tag `)[\w.-]*\w/g;
   const named = PAGES.flatMap((page) => (read(page).match(REFERENCE) ?? []).map((ref) => ({ page, ref })));
   expect(named).not.toEqual([]);
   expect(named.filter(({ ref }) => ![`v${VERSION}`, 'REF'].includes(ref))).toEqual([]);

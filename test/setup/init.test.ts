@@ -251,6 +251,15 @@ describe('it looks before it writes', () => {
 
   it('at a repository with no skill yet', async () =>
     expect((await init(makeRepo())).stdout).toContain('skillquay new'));
+
+  it.each([
+    ['a plugin', { ...manifest(), 'plugins/sales/commands/quote.md': 'Write a quote.' }],
+    ['a marketplace', marketplace([{ name: 'far', source: { source: 'github', repo: 'acme/far' } }])],
+  ])('not at a repository with %s and no skill, whose check passes', async (_what, files) => {
+    const root = makeRepo(files);
+    expect((await init(root)).stdout).not.toContain('the workflow fails');
+    await succeed(root, ['check']);
+  });
 });
 
 describe("the action's reference", () => {
