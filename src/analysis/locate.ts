@@ -69,14 +69,15 @@ export class Locator {
   /** Takes a path from the owner, and gives it in its shortest form if it stays inside the plugin. */
   #inPlugin(path: string): string | undefined {
     if (!leadsOut(path)) return path;
-    const at = posix.join(this.#home, path).replace(/^\.$|\/$/, '');
-    return this.root !== '.' && !leadsOut(at) && isWithin(at, this.#plugin) ? relativeTo(this.#home, at) : undefined;
+    if (this.root === '.') return undefined;
+    const at = joinAndTidy(this.#home, path).replace(/^\.$/, '');
+    return !leadsOut(at) && isWithin(at, this.#plugin) ? relativeTo(this.#home, at) : undefined;
   }
 
   #kindOf(target: string, looksAround: boolean) {
     const isOwnFolder = this.#owner.kind === 'skill' && !leadsOut(target);
     if (isOwnFolder && this.#owner.leftOut.length === 0) return this.#own.get(target);
-    return this.#own.get(target) ?? (looksAround ? this.#kindAt(posix.join(this.#owner.path, target)) : undefined);
+    return this.#own.get(target) ?? (looksAround ? this.#kindAt(joinAndTidy(this.#owner.path, target)) : undefined);
   }
 
   /** `file` holds the code, and is the program itself unless that is a command in a text. */
@@ -104,10 +105,12 @@ export class Locator {
             ? near
             : ['.', ...near],
     }[base];
-    const candidates = paths.flatMap((path) => {
+    const folders = [...new Set(starts)];
+    const candidates: string[] = [];
+    for (const path of paths) {
       const rest = path.replaceAll('\\', '/').replace(base === 'unknown' ? /^[^/]*(?=\/)/ : /^[\uFDD0-\uFDD3]/, '.');
-      return [...new Set(starts)].map((start) => joinAndTidy(start || '.', rest) || '.');
-    });
+      for (const folder of folders) candidates.push(joinAndTidy(folder || '.', rest) || '.');
+    }
     const [target = first] = candidates;
     // A guess at what is read takes none of the repository's files, which may be private.
     const looksAround = base !== 'unknown' || how !== 'read';

@@ -87,6 +87,7 @@ interface Inline {
   labels: string[];
 }
 
+const PLACED = new Set(['fence', 'reference_definition', 'paragraph_open', 'heading_open', 'tr_open', 'html_block']);
 const HTML_DESTINATION = /^<(?:a|img|source|video|audio|iframe|embed)\s(?:[^<>]*?\s)?(?:href|src)=(["']?)/i;
 
 export class Markdown {
@@ -106,7 +107,7 @@ export class Markdown {
     // The parser tells places by line.
     const starts = [from];
     const body = text.slice(from);
-    for (const { 0: found, index } of body.matchAll(/\r\n?|\n/g)) starts.push(from + index + found.length);
+    for (const lineEnd = /\r\n?|\n/g; lineEnd.test(body); ) starts.push(from + lineEnd.lastIndex);
     const startOf = (line: number) => starts[line] ?? text.length;
     const endOf = (line: number) =>
       line + 1 < starts.length
@@ -114,8 +115,8 @@ export class Markdown {
         : text.length;
     const tokens: Token[] = [];
     parser.block.parse(body.replace(/\r\n?/g, '\n').replace(/^\uFEFF/, ' '), parser, this.#environment, tokens);
-    for (const [at, { type, map, info, content, markup, tag, meta }] of tokens.entries()) {
-      if (!map) continue;
+    tokens.forEach(({ type, map, info, content, markup, tag, meta }, at) => {
+      if (!map || !PLACED.has(type)) return;
       const [first, next] = map;
       const range = { start: startOf(first), end: endOf(next - 1) };
       if (type === 'fence') {
@@ -124,10 +125,10 @@ export class Markdown {
         const code = text.slice(codeStart, endOf(first + lines));
         this.blocks.push({ ...range, code, codeStart, language, fence: markup, isClosed: first + lines + 1 < next });
       } else if (type === 'reference_definition') this.definitions.push({ ...range, label: String(meta?.label) });
-      else if (/^(?:paragraph_open|heading_open|tr_open|html_block)$/.test(type)) this.#paragraphs.push(range);
+      else this.#paragraphs.push(range);
       if (type === 'heading_open')
         this.headings.push({ ...range, content: tokens[at + 1]?.content ?? '', level: Number(tag[1]) });
-    }
+    });
   }
 
   blockAt(offset: number): CodeBlock | undefined {

@@ -35,7 +35,6 @@ export function findNeed(files: readonly SkillFile[], plugin: Enclosure): Plugin
 
 function* needsIn(source: Source, plugin: Enclosure): Iterable<[offset: number, what: string]> {
   const { text } = source;
-  const mentions = (hint: string, pattern: RegExp) => (text.includes(hint) ? text.matchAll(pattern) : []);
   const paths = pathsAroundIn(source).map(({ paths: [path = ''], offset }) => ({
     mark: path[0],
     rest: `.${path.slice(1)}`,
@@ -49,8 +48,12 @@ function* needsIn(source: Source, plugin: Enclosure): Iterable<[offset: number, 
     const isPart = mark !== PLUGIN && !/^(?:\.|skills)\/?$/.test(target) && plugin.exists(target);
     if (isPart && !plugin.isInSkill(target)) yield [offset, `the file ${target}`];
   }
-  const qualified = new RegExp(`(?<![\\w/-])${plugin.name}:([\\w-]{1,99})`, 'g');
-  for (const { 1: agent, index } of [...mentions(`${plugin.name}:`, qualified), ...mentions('agent', AGENT)]) {
+  const qualified = `(?<![\\w/-])${plugin.name}:([\\w-]{1,99})`;
+  const calls = [
+    ...(text.includes(`${plugin.name}:`) ? text.matchAll(new RegExp(qualified, 'g')) : []),
+    ...(/agent(?::|_type)/.test(text) ? text.matchAll(AGENT) : []),
+  ];
+  for (const { 1: agent, index } of calls) {
     if (plugin.exists(`agents/${agent}.md`) || plugin.exists(`agents/${agent}.agent.md`))
       yield [index, `the agent ${agent}`];
   }

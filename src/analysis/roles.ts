@@ -1,4 +1,5 @@
 // What a file is for, as its path tells. What runs a file says more, and comes first.
+import { oncePerText } from '../base/once.ts';
 import { isMarkdown } from '../skill/file-kinds.ts';
 import { languageOfEnding } from './programs/language.ts';
 
@@ -23,7 +24,7 @@ const ROLES: [role: Role, path: RegExp][] = [
 export const hasSlots = (text: string) =>
   /^[^"'#\n]{0,200}(?:"[\w-]{1,50}": ?)?(?:\{\{ ?[\w.]+ ?\}\}|\{% |<%|\$\{\w+\}|<[A-Z_]{3,40}>)/m.test(text);
 
-export function roleOf(path: string): Role {
+export const roleOf = oncePerText((path): Role => {
   const role = ROLES.find(([, pattern]) => pattern.test(path))?.[0];
   return role ?? (isMarkdown(path) ? 'instructions' : languageOfEnding(path) ? 'program' : 'data');
-}
+}, 1000);

@@ -9,7 +9,7 @@ export const isUtf16 = (bytes: Buffer) => bytes.toString('hex', 0, 2) in UTF_16_
 /** UTF-16 after its byte order mark, and else UTF-8, whose mark stays in the text. What cannot be decoded is U+FFFD. */
 export function decodeText(bytes: Buffer): { text: string; encoding: Encoding } {
   const utf16 = UTF_16_BY_MARK[bytes.toString('hex', 0, 2)];
-  const text = new TextDecoder(utf16, { ignoreBOM: !utf16 }).decode(bytes);
+  const text = utf16 ? new TextDecoder(utf16).decode(bytes) : bytes.toString();
   const isText = !text.includes('\0') && (utf16 ? bytes.length % 2 === 0 : isUtf8(bytes));
   return { text, encoding: !isText ? 'unknown' : utf16 ? 'UTF-16' : 'UTF-8' };
 }

@@ -1,4 +1,4 @@
-import { type Analysis, analyse, type Gap } from '../analysis/analysis.ts';
+import { analyse, type Gap } from '../analysis/analysis.ts';
 import { sourcesOf } from '../analysis/source.ts';
 import { type Severity, SKILL_FILE } from '../base/constants.ts';
 import { formatCount, plural } from '../base/text.ts';
@@ -44,13 +44,17 @@ function mainFileOf(owner: Checkable): string {
 const withoutSkill = (owner: Checkable): Checkable =>
   owner.kind === 'plugin' && owner.extent === 'skill' ? { ...owner, files: [], sizes: [], leftOut: [] } : owner;
 
-/** The rule's own method for this kind of owner. */
-function ownCheck(rule: Rule, owner: Checkable, context: RuleContext, analysis: Analysis) {
-  if (owner.kind === 'skill') return rule.check?.(owner, context, analysis);
-  return owner.kind === 'plugin'
-    ? rule.checkPlugin?.(owner, context, analysis)
-    : rule.checkMarketplace?.(owner, context, analysis);
+type Check = NonNullable<Rule['checkFiles']>;
+
+/** The rules that look at this kind of owner, each with its own method for it, or else that for files. */
+function checksBy(method: 'check' | 'checkPlugin' | 'checkMarketplace') {
+  return RULES.flatMap((rule) => {
+    const own = rule[method] as Check | undefined;
+    const check = own ?? rule.checkFiles;
+    return check ? { rule, check, isOwn: own !== undefined } : [];
+  });
 }
+const CHECKS = { skill: checksBy('check'), plugin: checksBy('checkPlugin'), marketplace: checksBy('checkMarketplace') };
 
 interface RunOptions {
   honourComments?: boolean;
@@ -100,7 +104,7 @@ export async function runRules(
   const report = (rule: Rule, problems: Iterable<Problem>) => {
     // Counted apart, so that many notices cannot crowd out an error.
     const counts = { error: 0, warning: 0, notice: 0, doubt: 0, seen: 0 };
-    const groups = new Map<string, Problem>();
+    let groups: Map<string, Problem> | undefined;
     for (const problem of problems) {
       const file = problem.file ?? mainFileOf(owner);
       if (++counts.seen > MAX_PROBLEMS_SEEN) {
@@ -117,26 +121,29 @@ export async function runRules(
           reported.push({ rule, level, problem: { ...problem, fix: undefined }, file });
         continue;
       }
-      const first = problem.group && groups.get(problem.group.key);
+      const first = problem.group && groups?.get(problem.group.key);
       if (first) {
         first.parts?.push(...(problem.parts ?? []));
         continue;
       }
-      if (problem.group) groups.set(problem.group.key, problem);
+      if (problem.group) {
+        groups ??= new Map();
+        groups.set(problem.group.key, problem);
+      }
       if (isFrozen(owner, file) || (Array.isArray(problem.fix) && !canRewrite(owner, file))) problem.fix = undefined;
       if (++counts[lesserOf(level, problem.atMost)] <= mostPerRule) reported.push({ rule, level, problem, file });
       else if (!problem.atMost && !rule.judges) break;
     }
+    if (!groups) return;
     for (const first of groups.values()) {
       const others = (first.parts?.length ?? 1) - 1;
       if (others > 0) first.message += ` (and ${plural(others, `more ${first.group?.noun}`)})`;
     }
   };
-  for (const rule of RULES) {
+  for (const { rule, check, isOwn } of CHECKS[owner.kind]) {
     const isOn = levelOf(rule) !== 'off';
     if (!isOn && !rule.judges) continue;
-    const found = ownCheck(rule, owner, context, analysis) ?? rule.checkFiles?.(files, context, analysis);
-    if (!found) continue;
+    const found = check(isOwn ? owner : files, context, analysis);
     if (isOn && suppressions.size > 0) ran.add(rule);
     report(rule, found instanceof Promise ? await found : found);
   }

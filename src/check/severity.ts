@@ -43,11 +43,14 @@ export function validateLevels(rules: readonly Rule[], { config, configPlace }: 
   }
 }
 
+const byDefault = (rule: Rule): Level => (rule.locked ? 'error' : rule.severity);
+
 /** The level of each rule for one skill, or for the repository. An id beats GROUP/*, and a later override beats both. */
 export function levelsFor(repository: RepositoryView, skill?: Pick<Skill, 'name' | 'path'>): (rule: Rule) => Level {
   const { rules, overrides = [] } = repository.config;
   const applying = overrides.filter(({ skills }) => skill && repository.selects(skills, skill));
   const layers = [...(rules ? [rules] : []), ...applying.map((each) => each.rules)];
+  if (layers.length === 0) return byDefault;
   return (rule) =>
     rule.locked
       ? 'error'

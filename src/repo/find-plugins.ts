@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { systemCode } from '../base/errors.ts';
 import { groupBy } from '../base/group.ts';
+import { oncePerText } from '../base/once.ts';
 import { baseName, isWithin, join, parentOf, relativeTo, upwardFrom } from '../base/paths.ts';
 import { slugOf, withoutAccents } from '../base/slug.ts';
 import { childOf, type JsonFile, MAX_JSON_BYTES, parseJsonFile, textAt, topOf } from '../plugin/json-file.ts';
@@ -36,17 +37,9 @@ export interface PluginFinder {
   groupOf(folder: string): string | undefined;
 }
 
-function remembered<Value>(find: (folder: string) => Value): (folder: string) => Value {
-  const known = new Map<string, Value>();
-  return (folder) => {
-    if (!known.has(folder)) known.set(folder, find(folder));
-    return known.get(folder) as Value;
-  };
-}
-
 export function pluginFinder(tree: Tree): PluginFinder {
   const shown = (folder: string) => relativeTo(tree.folder, folder);
-  const marketplacesAt = remembered((folder) =>
+  const marketplacesAt = oncePerText((folder) =>
     VENDOR_IDS.flatMap((vendor) => {
       const json = readJson(tree, folder, VENDORS[vendor].marketplace);
       const findFolder = (source: string) => {
@@ -56,7 +49,7 @@ export function pluginFinder(tree: Tree): PluginFinder {
       return json ? readMarketplace(json, { vendor, path: shown(folder) }, findFolder) : [];
     }),
   );
-  const entriesBelow = remembered((root) =>
+  const entriesBelow = oncePerText((root) =>
     groupBy(
       marketplacesAt(root).flatMap(({ entries }) => entries),
       ({ folder }) => folder,
@@ -64,16 +57,19 @@ export function pluginFinder(tree: Tree): PluginFinder {
   );
   const entriesAt = (folder: string) =>
     upwardFrom(folder).flatMap((root) => entriesBelow(root).get(shown(folder)) ?? []);
-  const pluginsAt = remembered((folder) => {
+  const pluginsAt = oncePerText((folder) => {
     const isRoot = folder === '' || marketplacesAt(folder).length > 0;
     return outlinesAt(tree, folder, entriesAt(folder), isRoot);
   });
-  const holdersAt = remembered((folder) => holdersAmong(pluginsAt(folder)));
+  const holdersAt = oncePerText((folder) => holdersAmong(pluginsAt(folder)));
   return {
     marketplacesAt,
     entriesAt,
     pluginsAt,
-    pluginsOf: (folder) => upwardFrom(folder).flatMap((above) => holdersAt(above)(relativeTo(above, folder))),
+    pluginsOf: (folder) =>
+      upwardFrom(folder).flatMap((above) =>
+        pluginsAt(above).length > 0 ? holdersAt(above)(relativeTo(above, folder)) : [],
+      ),
     groupOf(folder) {
       const plugin = upwardFrom(folder).find((above) => pluginsAt(above).some(({ manifests }) => manifests.length > 0));
       const isGroup = plugin !== undefined && plugin !== folder && !isWithin(tree.folder, plugin);
@@ -82,9 +78,11 @@ export function pluginFinder(tree: Tree): PluginFinder {
   };
 }
 
+const topOfPath = oncePerText((path) => path.split('/')[0] ?? '');
+
 function readJson(tree: Tree, folder: string, name: string | undefined): JsonFile | undefined {
   try {
-    if (!name || !tree.source.list(folder).has(name.split('/')[0] ?? '')) return undefined;
+    if (!name || !tree.source.list(folder).has(topOfPath(name))) return undefined;
     const target = resolvePackable(tree, join(folder, name));
     if ('problem' in target || target.kind !== 'file') return undefined;
     const isTooLarge = tree.source.stat(target.path).size > MAX_JSON_BYTES;

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { DEFAULT_LIMITS, LOCK_FILE } from '../base/constants.ts';
 import { UserError } from '../base/errors.ts';
 import { readGit } from '../base/git.ts';
+import { oncePerText } from '../base/once.ts';
 import { isWithin, join, parentOf, relativeTo } from '../base/paths.ts';
 import { compareText, listWords } from '../base/text.ts';
 import type { Plugin, PluginOutline } from '../plugin/plugin.ts';
@@ -213,10 +214,10 @@ export async function repositoryOver(tree: Tree, settings: Settings, only?: read
       'extent' in owner
         ? selection.hidesPlugin(owner, true)
         : selection.isHidden(fromRoot(tree, owner.path), owner.name),
-    kindAt(file) {
+    kindAt: oncePerText((file) => {
       const target = resolvePackable(tree, fromRoot(tree, file));
       return 'problem' in target ? undefined : target.kind;
-    },
+    }, 1000),
     list(folder) {
       const target = resolvePackable(tree, fromRoot(tree, folder));
       return 'kind' in target && target.kind === 'folder' ? [...tree.source.list(target.path).keys()].sort() : [];

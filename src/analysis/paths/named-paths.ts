@@ -25,6 +25,7 @@ export interface NamedPath extends Link {
 }
 
 const NOT_RELATIVE = /[a-z][\w+.-]*:|[/?~]|www\./.source;
+const IS_NOT_RELATIVE = new RegExp(`^(?:${NOT_RELATIVE})`, 'i');
 /** Where a link to a file or a heading may be. Only the paragraphs that have one are parsed. */
 const LINK_HINT = new RegExp(`(?:\\][(:]|=(?<=href=|src=))(?!\\s*["'<]?(?:${NOT_RELATIVE}))`, 'gi');
 
@@ -32,7 +33,7 @@ const LINK_HINT = new RegExp(`(?:\\][(:]|=(?<=href=|src=))(?!\\s*["'<]?(?:${NOT_
 export const linksIn = once((source: Source): (Link & { fragment: string })[] => {
   const offsets = source.isMarkdown ? [...source.text.matchAll(LINK_HINT)].map(({ index }) => index) : [];
   return (offsets.length > 0 ? source.markdown.destinationsAt(offsets) : [])
-    .filter(({ destination }) => !new RegExp(`^(?:${NOT_RELATIVE})`, 'i').test(destination))
+    .filter(({ destination }) => !IS_NOT_RELATIVE.test(destination))
     .map(({ destination, start }) => ({
       source,
       start,

@@ -137,9 +137,18 @@ export function resolvedPathOf(skill: Package, link: Link): string | undefined {
   return direct ?? (lead && resolve(skill, link.written.slice(lead.text.length), ['.']).found);
 }
 
+const toldUseOf = once(useOf);
+/** It takes a parser to tell, and most paths are plainly not the skill's. One getter serves all, so they keep one shape. */
+const USE_WHEN_ASKED = {
+  enumerable: true,
+  get(this: Link) {
+    return toldUseOf(this);
+  },
+};
+
 /** Undefined if the reference leads to a file of the package wherever that is installed, or is not meant as a path. */
 export function strayOf(skill: Package, reference: Link & Partial<NamedPath>): StrayLink | undefined {
-  const { use, meant } = reference;
+  const { source, start, use, meant } = reference;
   const written = meant ?? reference.written;
   const direct = resolve(skill, written, basesOf(skill, reference, use === 'link'));
   // A command for Windows has its backslashes on purpose.
@@ -150,21 +159,20 @@ export function strayOf(skill: Package, reference: Link & Partial<NamedPath>): S
   const resolved = lead ? resolve(skill, written.slice(lead.text.length), ['.']) : direct;
   const { typed, bases, targets, found } = resolved;
   const target = found ?? targets[0] ?? '.';
-  let told = use;
-  const stray = (more?: Partial<StrayLink>) => ({
-    ...reference,
-    isLink: use === 'link',
-    // It takes a parser to tell, and most paths are plainly not the skill's.
-    get use() {
-      told ??= useOf(reference);
-      return told;
-    },
-    target,
-    lead,
-    respelt: undefined,
-    exists: false,
-    ...more,
-  });
+  const stray = ({ respelt, exists = false }: Partial<StrayLink> = {}): StrayLink => {
+    const link = {
+      source,
+      written: reference.written,
+      start,
+      meant,
+      isLink: use === 'link',
+      target,
+      lead,
+      respelt,
+      exists,
+    };
+    return use ? Object.assign(link, { use }) : (Object.defineProperty(link, 'use', USE_WHEN_ASKED) as StrayLink);
+  };
   if (isSound(resolved)) return !lead || lead.kind === 'placeholder' ? undefined : stray({ exists: true });
   for (const [index, each] of meant ? [] : targets.entries()) {
     const real = pathsByLowerCase(skill).get(each.toLowerCase());

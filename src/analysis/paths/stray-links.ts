@@ -12,8 +12,8 @@ const SHARED_FOLDER = /^(?:docs?|shared|common|lib|scripts|references?|resources
 
 /** A project that the skill works on has a `scripts` too, so the skill must show that it runs modules of its own. */
 function missingModules(skill: Owner, source: Source): NamedPath[] {
-  const paths = pathsOf(skill);
-  const modules = skill.sizes.some(({ path }) => path.endsWith('.py')) ? modulesIn(source) : [];
+  if (!source.text.includes(' -m ') || !skill.sizes.some(({ path }) => path.endsWith('.py'))) return [];
+  const [paths, modules] = [pathsOf(skill), modulesIn(source)];
   const exists = ({ meant = '' }: NamedPath) => paths.has(meant) || paths.has(meant.slice(0, -3));
   const topOf = ({ written }: NamedPath) => written.split('.')[0];
   const ownTops = new Set(modules.filter(exists).map(topOf));

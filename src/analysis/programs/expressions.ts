@@ -1,4 +1,5 @@
 // What Python and JavaScript have in common: paths that are put together, and calls that start or load something.
+import { oncePerText } from '../../base/once.ts';
 import { hostsInValue } from './hosts.ts';
 import { type Language, madeAtRunTime, noteCode, type Program, type Use } from './program.ts';
 import { nodePaths, pythonPaths } from './resolvers.ts';
@@ -15,7 +16,18 @@ export interface Expression {
   parts: Expression[];
   start: number;
   end: number;
+  /** What it is called, and the values that it may take, once they are worked out. */
+  name?: string | undefined;
+  values?: string[] | undefined;
 }
+
+export const expressionOf = (
+  kind: Expression['kind'],
+  parts: Expression[],
+  value: string,
+  start: number,
+  end: number,
+): Expression => ({ kind, value, parts, start, end, name: undefined, values: undefined });
 
 /** All that is ever assigned to each name, whatever its scope. */
 export type Bindings = Map<string, Expression[]>;
@@ -48,34 +60,81 @@ const LOADS_FILE =
   /(?:^|\.)(?:run_path|spec_from_file_location|SourceFileLoader|CDLL|Worker|dlopen)$|^child_process\.fork$/;
 const LOADS_MODULE = /^(?:require|import|__import__|importlib\.import_module|runpy\.run_module|module\.createRequire)$/;
 
+const either = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
+/** Most names are none of these, and need no closer look. */
+const GIVES_VALUE = either(DECODES, DOWNLOADS, /^Buffer\.from$|\.parents\.\d$/);
+const SHAPES_VALUE = either(JOINS, KEEPS, LISTS, /^(?:split|dirname|parents?|with_name|URL)$/);
+const ACTS = either(LOADS_FILE, LOADS_MODULE, STARTS_PROCESS, EVALUATES, /^sys\.path\.|\.chdir$/);
+
+const NOT_KNOWN = [V.UNKNOWN];
+
+function madeFrom(inputs: string[][]): string[] {
+  const value = V.madeFrom(inputs.map(V.madeFrom));
+  return value === V.UNKNOWN ? NOT_KNOWN : [value];
+}
+
+/** What a name means. A program calls few names many times. */
+const meaningOf = oncePerText((name) => {
+  const last = name.slice(name.lastIndexOf('.') + 1);
+  return {
+    last,
+    constant: CONSTANTS.find(([pattern]) => pattern.test(name))?.[1],
+    isEnvironment: ENVIRONMENT.test(name),
+    isPathModule: PATH_MODULE.test(name),
+    givesValue: GIVES_VALUE.test(name) || SHAPES_VALUE.test(last),
+    acts: ACTS.test(name),
+  };
+}, 10_000);
+
 /** Adds to `program` what the code runs, loads and reads. */
 export function readExpressions(
   roots: Expression[],
   bindings: Bindings,
   { text, language, program }: { text: string; language: Language; program: Program },
 ) {
-  /** Names may be bound in a circle, so `first` stands in while one is worked out. */
-  function remembered<T>(work: (expression: Expression) => T, first: T) {
-    const known = new Map<Expression | string, T>();
-    return (expression: Expression | undefined): T => {
-      if (!expression) return first;
-      const key = expression.kind === 'name' ? expression.value : expression;
-      if (!known.has(key)) known.set(key, first).set(key, work(expression));
-      return known.get(key) as T;
-    };
+  const names = new Map<string, Expression>();
+  /** All uses of a name share what is known of it. */
+  function holderOf(expression: Expression): Expression {
+    if (expression.kind !== 'name') return expression;
+    const first = names.get(expression.value);
+    if (!first) names.set(expression.value, expression);
+    return first ?? expression;
   }
 
   /** As the library calls it, such as `subprocess.run`, whatever it was imported as. */
-  const nameOf = remembered(({ kind, value, parts: [first, second] }): string => {
+  function nameOf(expression: Expression | undefined): string {
+    if (!expression) return '';
+    const holder = holderOf(expression);
+    if (holder.name === undefined) {
+      // Names may be bound in a circle, so this stands in while it is worked out.
+      holder.name = '';
+      holder.name = findName(expression);
+    }
+    return holder.name;
+  }
+
+  function valuesOf(expression: Expression | undefined): string[] {
+    if (!expression) return NOT_KNOWN;
+    const holder = holderOf(expression);
+    if (holder.values === undefined) {
+      holder.values = NOT_KNOWN;
+      const values = evaluate(expression);
+      holder.values = values === NOT_KNOWN ? values : V.anyOf(values);
+    }
+    return holder.values;
+  }
+
+  function findName({ kind, value, parts }: Expression): string {
+    const first = parts[0];
+    const second = parts[1];
     if (kind === 'name') return bindings.get(value)?.map(nameOf).find(Boolean) ?? value;
     if (kind === 'member') return `${nameOf(first)}.${value}`.replace(/\.(?:default|promises|posix)$/, '').slice(-99);
-    const callee = kind === 'call' ? nameOf(first) : '';
+    if (kind !== 'call') return '';
+    const callee = nameOf(first);
     if (callee === 'module.createRequire') return 'require';
     if (LOADS_MODULE.test(callee)) return second?.kind === 'text' ? second.value.replace(/^node:/, '') : '';
     return /promisify$/.test(callee) ? nameOf(second) : '';
-  }, '');
-
-  const valuesOf = remembered((expression): string[] => V.anyOf(evaluate(expression)), [V.UNKNOWN]);
+  }
 
   function evaluate(expression: Expression): string[] {
     const { kind, value, parts } = expression;
@@ -84,17 +143,17 @@ export function readExpressions(
     if (kind === 'either') return parts.flatMap(valuesOf);
     const callee = kind === 'call' ? (parts[0] as Expression) : expression;
     const name = nameOf(callee);
-    const constant = CONSTANTS.find(([pattern]) => pattern.test(name))?.[1];
+    const { last, constant, isEnvironment, givesValue } = meaningOf(name);
     if (constant) return [constant];
-    if (kind === 'name') return bindings.get(value)?.flatMap(valuesOf) ?? [V.UNKNOWN];
-    const [object] = callee.kind === 'member' ? callee.parts : [];
+    if (kind === 'name') return bindings.get(value)?.flatMap(valuesOf) ?? NOT_KNOWN;
+    const object = callee.kind === 'member' ? callee.parts[0] : undefined;
     const args = kind === 'call' ? parts.slice(1).map(valuesOf) : [];
-    if (kind === 'member' && ENVIRONMENT.test(nameOf(object))) return [V.valueOfVariable(value)];
-    if (ENVIRONMENT.test(name)) return [...(args[0] ?? []).map(V.valueOfVariable), ...(args[1] ?? [])];
-    const isMethod = object !== undefined && !PATH_MODULE.test(nameOf(object));
-    const inputs = [...(isMethod ? [valuesOf(object)] : []), ...args];
+    if (kind === 'member' && meaningOf(nameOf(object)).isEnvironment) return [V.valueOfVariable(value)];
+    if (isEnvironment) return [...(args[0] ?? []).map(V.valueOfVariable), ...(args[1] ?? [])];
+    const isMethod = object !== undefined && !meaningOf(nameOf(object)).isPathModule;
+    const inputs = isMethod ? [valuesOf(object), ...args] : args;
+    if (!givesValue) return inputs.every((each) => each === NOT_KNOWN) ? NOT_KNOWN : madeFrom(inputs);
     const [first = [V.UNKNOWN], second = ['']] = inputs;
-    const last = name.slice(name.lastIndexOf('.') + 1);
     if (DECODES.test(name) || (name === 'Buffer.from' && /^(?:base64|hex)/.test(args[1]?.[0] ?? '')))
       return [V.DECODED];
     if (DOWNLOADS.test(name)) return [V.DOWNLOADED];
@@ -109,7 +168,7 @@ export function readExpressions(
     if (last === 'with_name') return V.joined([first, ['/../'], second]);
     if (last === 'URL') return inputs.length > 1 ? V.joined([second, ['/../'], first]) : first;
     if (LISTS.test(last)) return first.map((folder) => folder.replace(/\/[^/]*\*.*|$/, `/${V.UNKNOWN}`));
-    return [V.madeFrom(inputs.flat())];
+    return madeFrom(inputs);
   }
 
   const placeOf = ({ start, end }: Expression) => ({
@@ -168,23 +227,29 @@ export function readExpressions(
 
   const hosts = new Set(program.hosts.map(({ value }) => value));
 
+  function noteHosts(expression: Expression) {
+    const { start, end } = expression;
+    for (const { value: host } of valuesOf(expression).flatMap(hostsInValue)) {
+      if (hosts.size === hosts.add(host).size) continue;
+      program.hosts.push({ value: host, offset: start + Math.max(text.slice(start, end).indexOf(host), 0) });
+    }
+  }
+
   /** Only the whole of a path counts, and not the folders that it is built from. */
   function visit(expression: Expression, isGuarded: boolean, isPart: boolean) {
-    const { kind, parts, start: offset, end } = expression;
-    if (kind === 'call') readCall(expression, isGuarded);
-    const values = /^(?:call|concat|member)$/.test(kind) ? valuesOf(expression) : [];
-    const own = values.flatMap((value) => (value.startsWith(`${V.UNKNOWN}/`) ? value : V.ownPathsIn(value)));
-    if (!isPart && own.length > 0) for (const path of own) use(expression, 'read', [path], true);
+    const { kind, parts } = expression;
+    if (kind === 'call' && meaningOf(nameOf(parts[0])).acts) readCall(expression, isGuarded);
+    const values = kind === 'call' || kind === 'concat' || kind === 'member' ? valuesOf(expression) : NOT_KNOWN;
+    const own =
+      values === NOT_KNOWN
+        ? undefined
+        : values.flatMap((value) => (value.startsWith(`${V.UNKNOWN}/`) ? value : V.ownPathsIn(value)));
+    if (own && !isPart) for (const path of own) use(expression, 'read', [path], true);
     // A host may be put together from parts, be written with escapes, or have no URL around it.
     const isText = kind === 'text' && expression.value.includes('.');
-    for (const value of kind === 'concat' || isText ? valuesOf(expression) : []) {
-      for (const { value: host } of hostsInValue(value)) {
-        if (hosts.size === hosts.add(host).size) continue;
-        program.hosts.push({ value: host, offset: offset + Math.max(text.slice(offset, end).indexOf(host), 0) });
-      }
-    }
-    for (const part of parts)
-      visit(part, isGuarded || kind === 'guarded', own.length > 0 || (isPart && kind === 'member'));
+    if (kind === 'concat' || isText) noteHosts(expression);
+    const holdsParts = Boolean(own?.length) || (isPart && kind === 'member');
+    for (const part of parts) if (part.kind !== 'name') visit(part, isGuarded || kind === 'guarded', holdsParts);
   }
 
   for (const root of roots) visit(root, false, false);

@@ -66,6 +66,8 @@ export const hostsIn = (code: string): Mention[] => [
  * gets it. One whose start is made at run time is `*.example.com`.
  */
 export function hostsInValue(text: string): Mention[] {
+  // Without a dot, only a URL has a host.
+  if (!text.includes('.') && !text.includes('/')) return [];
   const marked = hostsIn(text);
   if (!ANY_DOMAIN.test(text)) return marked;
   const known = new Set(marked.map(({ value }) => value));

@@ -1,6 +1,6 @@
 // JavaScript and TypeScript. Import this only once there is some to read.
 import { type AnyNode, type Options, Parser } from 'acorn';
-import { type Bindings, bind, type Expression, readExpressions } from './expressions.ts';
+import { type Bindings, bind, type Expression, expressionOf, readExpressions } from './expressions.ts';
 import { emptyProgram, type Program, TOO_COMPLEX } from './program.ts';
 import { readCode } from './read-text.ts';
 
@@ -12,7 +12,15 @@ const OPTIONS: Options = {
 };
 
 const isNode = (value: unknown): value is AnyNode => value instanceof Object && 'type' in value && 'start' in value;
-const childrenOf = (node: AnyNode) => Object.values(node).flat().filter(isNode);
+
+function childrenOf(node: AnyNode): AnyNode[] {
+  const children: AnyNode[] = [];
+  for (const value of Object.values(node)) {
+    if (Array.isArray(value)) for (const item of value.filter(isNode)) children.push(item);
+    else if (isNode(value)) children.push(value);
+  }
+  return children;
+}
 
 /** Plain JavaScript is tried first, since it needs no plugin. The error is that of the parser which got furthest. */
 async function parse(text: string): Promise<{ root: AnyNode; comments: [number, number][] } | SyntaxError> {
@@ -48,7 +56,8 @@ function expressionsOf(root: AnyNode): [Expression[], Bindings] {
 
   function convert(node: AnyNode): Expression {
     const { start, end } = node;
-    const make = (kind: Expression['kind'], parts: Expression[], value = '') => ({ kind, value, parts, start, end });
+    const make = (kind: Expression['kind'], parts: Expression[], value = '') =>
+      expressionOf(kind, parts, value, start, end);
     const of = (kind: Expression['kind'], nodes: (AnyNode | null)[]) => make(kind, nodes.filter(isNode).map(convert));
     const importing = (source: AnyNode) => ({
       ...make('call', [make('name', [], 'import'), convert(source)]),

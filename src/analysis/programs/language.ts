@@ -1,3 +1,4 @@
+import { oncePerText } from '../../base/once.ts';
 import { baseName } from '../../base/paths.ts';
 import type { Language } from './program.ts';
 
@@ -32,7 +33,8 @@ export const programName = (word: string) =>
 
 export const languageRunBy = (name: string) => INTERPRETERS.find(([pattern]) => pattern.test(name))?.[1];
 
-export const languageOfEnding = (path: string) => ENDINGS.find(([ending]) => ending.test(path))?.[1];
+const languageOfLast = oncePerText((last) => ENDINGS.find(([ending]) => ending.test(last))?.[1], 500);
+export const languageOfEnding = (path: string) => languageOfLast(path.slice(path.lastIndexOf('.')));
 
 /** Rust starts a file with `#![`. */
 export const shebangOf = (text: string) => /^\uFEFF?#!(?!\[)(.{0,200})/.exec(text)?.[1];

@@ -12,15 +12,16 @@ function indentBefore(text: string, offset: number): string | undefined {
 }
 
 /** What the grammar takes and Python 3 does not: a print statement, an empty block, and uneven indentation. */
-function firstLapseIn(text: string, root: Node): number | undefined {
-  for (const node of root.descendantsOfType(['module', 'block', 'print_statement'])) {
-    if (node.type === 'print_statement') {
+function firstLapseIn(text: string, nodes: Node[]): number | undefined {
+  for (const node of nodes) {
+    const { type } = node;
+    if (type === 'print_statement') {
       if (/^print +["'\w]/.test(node.text)) return node.startIndex;
       continue;
     }
     const statements = node.namedChildren.filter(({ isExtra }) => !isExtra);
-    if (node.type === 'block' && statements.length === 0) return node.startIndex;
-    let expected = node.type === 'module' ? '' : undefined;
+    if (type === 'block' && statements.length === 0) return node.startIndex;
+    let expected = type === 'module' ? '' : undefined;
     for (const { startIndex } of statements) {
       const indent = indentBefore(text, startIndex);
       expected ??= indent;
@@ -30,8 +31,11 @@ function firstLapseIn(text: string, root: Node): number | undefined {
   return undefined;
 }
 
-export function firstErrorIn(text: string, root: Node): number | undefined {
-  if (!root.hasError) return firstLapseIn(text, root);
+export const MAY_LAPSE = ['module', 'block', 'print_statement'];
+
+/** `nodes` are all those of the types in `MAY_LAPSE`. */
+export function firstErrorIn(text: string, root: Node, nodes: Node[]): number | undefined {
+  if (!root.hasError) return firstLapseIn(text, nodes);
   let node = root;
   for (let next: Node | undefined = root; next; next = node.children.find((child) => child.hasError)) node = next;
   // The parser may wrap sound statements in the error that follows them.

@@ -6,6 +6,8 @@ import runtime from 'web-tree-sitter/web-tree-sitter.wasm';
 
 /** The parser reports every 100 steps. Sound code takes under one step a character, and recovery can take far more. */
 const CHARACTERS_PER_REPORT = 20;
+/** Each time that the parser steps back, it copies a chunk of the text again. */
+const CHUNK = 256;
 
 await Parser.init({ wasmBinary: new Uint8Array(Buffer.from(runtime, 'base64')).buffer });
 const parser = new Parser().setLanguage(await Language.load(Buffer.from(grammar, 'base64')));
@@ -13,7 +15,7 @@ const parser = new Parser().setLanguage(await Language.load(Buffer.from(grammar,
 /** Undefined if the text takes too many steps. The tree lives in the parser's memory, and only while `read` runs. */
 export function withPythonTree<T>(text: string, read: (root: Node) => T): T | undefined {
   let reportsLeft = 100 + text.length / CHARACTERS_PER_REPORT;
-  const tree = parser.parse(text, null, { progressCallback: () => --reportsLeft < 0 });
+  const tree = parser.parse((at) => text.slice(at, at + CHUNK), null, { progressCallback: () => --reportsLeft < 0 });
   if (!tree) {
     parser.reset();
     return undefined;

@@ -1,9 +1,9 @@
 // Python. Either thread can run this.
 import type { Node } from 'web-tree-sitter';
-import { type Bindings, bind, type Expression, readExpressions } from './expressions.ts';
+import { type Bindings, bind, type Expression, expressionOf, readExpressions } from './expressions.ts';
 import { ANY_DOMAIN } from './hosts.ts';
 import { emptyProgram, type Program, TOO_COMPLEX } from './program.ts';
-import { firstErrorIn, unimportedIn } from './python-faults.ts';
+import { firstErrorIn, MAY_LAPSE, unimportedIn } from './python-faults.ts';
 import { withPythonTree } from './python-parser.ts';
 import { readCode } from './read-text.ts';
 import { pythonPaths } from './resolvers.ts';
@@ -55,21 +55,37 @@ function readImport(node: Node, program: Program, bindings: Bindings) {
 
 const ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|([nt])|([\\"'\n]))/gi;
 const withoutEscapes = (text: string) =>
-  text.replace(ESCAPE, (_, byte, unit, letter, plain) =>
-    letter
-      ? { n: '\n', t: '\t' }[letter as 'n' | 't']
-      : (plain ?? String.fromCharCode(Number.parseInt(byte ?? unit, 16))),
-  );
+  !text.includes('\\')
+    ? text
+    : text.replace(ESCAPE, (_, byte, unit, letter, plain) =>
+        letter
+          ? { n: '\n', t: '\t' }[letter as 'n' | 't']
+          : (plain ?? String.fromCharCode(Number.parseInt(byte ?? unit, 16))),
+      );
 
-function convert(node: Node, text: string, bindings: Bindings): Expression {
-  const { type, startIndex: start, endIndex: end } = node;
-  const make = (kind: Expression['kind'], parts: Expression[], value = '') => ({ kind, value, parts, start, end });
-  if (type === 'identifier') return make('name', [], text.slice(start, end));
-  if (type === 'integer' || type === 'string_content') return make('text', [], withoutEscapes(text.slice(start, end)));
-  const parts = node.namedChildren
-    .filter((child) => !/^(?:comment|string_start|string_end|type|type_conversion|format_specifier)$/.test(child.type))
-    .map((child) => convert(child, text, bindings));
-  const [first = make('text', []), second = first] = parts;
+const NO_VALUE = new Set(['comment', 'string_start', 'string_end', 'type', 'type_conversion', 'format_specifier']);
+/** With no prefix and no escape, it is what stands between its quotes. */
+const PLAIN_STRING = /^(?:"[^"\\\n]*"|'[^'\\\n]*')$/;
+const LEAVES = new Set(['true', 'false', 'none', 'float']);
+
+/** Each question to a node is a call into WebAssembly, so its `type` is asked for once. */
+function convert(node: Node, type: string, text: string, bindings: Bindings): Expression {
+  const { startIndex: start, endIndex: end } = node;
+  if (type === 'identifier') return expressionOf('name', [], text.slice(start, end), start, end);
+  if (type === 'integer' || type === 'string_content')
+    return expressionOf('text', [], withoutEscapes(text.slice(start, end)), start, end);
+  const make = (kind: Expression['kind'], parts: Expression[], value = '') =>
+    expressionOf(kind, parts, value, start, end);
+  if (LEAVES.has(type)) return make('other', []);
+  if (type === 'string' && PLAIN_STRING.test(text.slice(start, end)))
+    return make('text', [], text.slice(start + 1, end - 1));
+  const parts: Expression[] = [];
+  for (const child of node.namedChildren) {
+    const inner = child.type;
+    if (!NO_VALUE.has(inner)) parts.push(convert(child, inner, text, bindings));
+  }
+  const first = parts[0] ?? make('text', []);
+  const second = parts[1] ?? first;
   switch (type) {
     case 'string':
     case 'concatenated_string':
@@ -128,19 +144,23 @@ function readTree(text: string, root: Node): Program {
   const comments: [number, number][] = [];
   // uv and pipx install what this block of comments names.
   const { 0: { length } = '', index = 0 } = /^# \/\/\/ script\r?\n(?:#.*\r?\n){0,200}?# \/\/\/$/m.exec(text) ?? {};
-  for (const node of root.descendantsOfType(['comment', 'import_statement', 'import_from_statement'])) {
-    if (node.type !== 'comment') readImport(node, program, bindings);
+  const blocks: Node[] = [];
+  // One walk of the tree serves all.
+  for (const node of root.descendantsOfType(['comment', 'import_statement', 'import_from_statement', ...MAY_LAPSE])) {
+    const { type } = node;
+    if (MAY_LAPSE.includes(type)) blocks.push(node);
+    else if (type !== 'comment') readImport(node, program, bindings);
     else if (node.startIndex < index || node.startIndex >= index + length)
       comments.push([node.startIndex, node.endIndex]);
   }
   const code = readCode(program, text, 'python', comments);
   if (WORTH_READING.test(code) || ANY_DOMAIN.test(code)) {
-    const module = convert(root, text, bindings);
+    const module = convert(root, root.type, text, bindings);
     readExpressions([module], bindings, { text, language: 'python', program });
     for (const { value, start } of text.includes('execute') ? toolCallsIn(module) : [])
       program.toolCalls.push({ value, offset: start });
   }
-  const offset = firstErrorIn(text, root);
+  const offset = firstErrorIn(text, root, blocks);
   if (offset !== undefined) program.gaps.push({ reason: 'syntax', detail: 'does not parse as Python', offset });
   if (!root.hasError) program.unimported = unimportedIn(text, root);
   return program;

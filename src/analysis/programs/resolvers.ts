@@ -1,4 +1,5 @@
 // What a command does with its words. A program that has no resolver here is taken to read each path that it is given.
+import { oncePerText } from '../../base/once.ts';
 import { asHost, HOST } from './hosts.ts';
 import { languageOfEnding, languageRunBy, programName } from './language.ts';
 import type { Language, Mention, Use } from './program.ts';
@@ -249,16 +250,23 @@ const BY_NAME = RESOLVERS.map(([names, resolver]) => [new RegExp(`^(?:${names})$
 
 const KNOWN = new RegExp(`^(?:${RESOLVERS.map(([names]) => names).join('|')})$`);
 
-export function resolverFor(name: string): Resolver | undefined {
+export const resolverFor = oncePerText((name): Resolver | undefined => {
   if (KNOWN.test(name)) return BY_NAME.find(([names]) => names.test(name))?.[1];
   const language = languageRunBy(name);
   return language && ((args, _, input) => interpret(language, args, input));
-}
+}, 500);
+
+const programAt = oncePerText(
+  (word) => ({
+    name: programName(word),
+    isFile: /[/\\]/.test(word) || ANY_UNKNOWN.test(word) || languageOfEnding(word) !== undefined,
+  }),
+  500,
+);
 
 export function resolve([word, ...args]: Word[], input?: Word): Effect[] {
   if (!word) return [];
-  const name = programName(word.value);
-  const isFile = /[/\\]/.test(word.value) || ANY_UNKNOWN.test(word.value) || languageOfEnding(word.value) !== undefined;
+  const { name, isFile } = programAt(word.value);
   const resolver = resolverFor(name);
   // Clients put a plugin's bin/ on the PATH.
   const itself: Effect = isFile

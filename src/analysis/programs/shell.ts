@@ -1,5 +1,6 @@
 // The one reader of shell code. It follows values through variables, functions and pipes, and runs nothing.
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
+import { oncePerText } from '../../base/once.ts';
 import { hostsIn, hostsInValue } from './hosts.ts';
 import { emptyProgram, noteCode, type Program, placeIn, TOO_COMPLEX, type Use } from './program.ts';
 import { type Effect, resolve, resolverFor, type Word } from './resolvers.ts';
@@ -29,6 +30,8 @@ class Shell {
   /** A function is read at each call, and most of its commands and words are the same each time. */
   readonly #commands = new Map<Command, Map<string, string[]>>();
   readonly #plainWords = new Map<SyntaxNode, Word[][]>();
+  readonly #hostsIn = oncePerText(hostsIn);
+  readonly #hostsInValue = oncePerText(hostsInValue);
   readonly #chmods: string[] = [];
   /** Where the last download, and the last decoding, were. */
   readonly #origins = new Map<string, number>();
@@ -131,18 +134,21 @@ class Shell {
     const values = this.#valuesOf(node, scope, isQuoted);
     const { written, offset } = this.#word(node, scope, '');
     // A host may be put together from parts, and a part that is not read may have one.
-    const hosts = written.includes('/') && !written.includes('$(') ? hostsIn(written) : [];
-    for (const value of values) if (/[./]/.test(value)) for (const host of hostsInValue(value)) hosts.push(host);
+    const hosts = written.includes('/') && !written.includes('$(') ? this.#hostsIn(written).slice() : [];
+    for (const value of values) for (const host of this.#hostsInValue(value)) hosts.push(host);
     for (const { value } of hosts) {
       const at = written.toLowerCase().indexOf(value);
       // A variable's host stands where it is set, and not at each use.
       if (this.#hosts.size < this.#hosts.add(value).size || at !== -1)
         this.program.hosts.push({ value, offset: scope.place(node.pos + Math.max(at, 0)) });
     }
-    this.#steps -= values.reduce((sum, { length }) => sum + (length >> 5), 0);
     const words = values.map((value) => {
-      const fields = value.includes(V.BREAK) ? value.split(V.BREAK).filter(Boolean) : [value];
-      return fields.map((field) => ({ value: field, written, offset }));
+      this.#steps -= value.length >> 5;
+      if (!value.includes(V.BREAK)) return [{ value, written, offset }];
+      return value
+        .split(V.BREAK)
+        .filter(Boolean)
+        .map((field) => ({ value: field, written, offset }));
     });
     if (node.type === 'Word' && !/[$`<>]/.test(written)) this.#plainWords.set(node, words);
     return words;
@@ -272,7 +278,8 @@ class Shell {
     isOneOfSeveral: boolean,
     outputs: Map<string, string[]>,
   ): string[] {
-    const [name = '', ...args] = words.map(({ value }) => value);
+    const args = words.map(({ value }) => value);
+    const name = args.shift() ?? '';
     if (this.#functions.has(name)) return this.#call(name, args, input);
     if (name === 'pwd') return this.#folders.map((folder) => folder || V.PROJECT);
     if (name === 'cat' && args.length === 0 && input) return [input.value];
@@ -303,7 +310,7 @@ class Shell {
     let output = [V.madeFrom([input?.value ?? '', ...words.map(({ value }) => value)])];
     for (const effect of effects) {
       const { value, written, offset } = effect.word;
-      const origin = this.#origins.get(V.madeFrom([value])[0] ?? '') ?? offset;
+      const origin = (this.#origins.size > 0 ? this.#origins.get(V.madeFrom([value])[0] ?? '') : undefined) ?? offset;
       if (effect.kind === 'use') {
         const { kind: _, word, paths = [value], ...rest } = effect;
         if (/^[\uFDD6\uFDD7]+$/.test(value) || (/^https?:/.test(value) && !effect.isDirect))

@@ -1,5 +1,6 @@
 // A value is text in which a mark stands for each part that is not known yet. Code has a list of the values it may take.
 // The marks are Unicode's noncharacters, which are set aside for such use.
+import { oncePerText } from '../../base/once.ts';
 
 /** The path of the program's own file. */
 export const SELF = '\uFDD0';
@@ -41,8 +42,9 @@ export function joined(parts: readonly string[][], between = ''): string[] {
 
 /** What comes out of something that is not understood. It is still a download if a download went in. */
 export const madeFrom = (inputs: readonly string[]) =>
-  (inputs.some((input) => input.includes(DOWNLOADED)) ? DOWNLOADED : '') +
-    (inputs.some((input) => input.includes(DECODED)) ? DECODED : '') || UNKNOWN;
+  (inputs.some(hasDownload) ? DOWNLOADED : '') + (inputs.some(hasDecoded) ? DECODED : '') || UNKNOWN;
+const hasDownload = (value: string) => value.includes(DOWNLOADED);
+const hasDecoded = (value: string) => value.includes(DECODED);
 
 /** The paths in a value that start from the program, its skill or its plugin. A space may end one, or be in it. */
 export const ownPathsIn = (value: string) =>
@@ -58,7 +60,7 @@ const SET_BY_CLIENTS: [name: RegExp, value: string][] = [
   [/^ARGUMENTS$/, UNKNOWN],
 ];
 
-export const setByClient = (name: string) => SET_BY_CLIENTS.find(([pattern]) => pattern.test(name))?.[1];
+export const setByClient = oncePerText((name) => SET_BY_CLIENTS.find(([pattern]) => pattern.test(name))?.[1], 500);
 
 export const valueOfVariable = (name: string) => setByClient(name) ?? (name === 'HOME' ? '~' : UNKNOWN);
 

@@ -31,8 +31,13 @@ const anchorsOf = once(({ text, markdown }: Source) => {
   const slugs = markdown.headings.map(({ content }) => slugger.slug(markdown.wordsOf(content)));
   const ids = [...text.matchAll(GIVEN_ID)].filter(({ index }) => !markdown.blockAt(index));
   const all = [...slugs, ...ids.map((match) => match[1] ?? match[2] ?? '')];
-  return { all, letters: new Set([...all, ...markdown.headings.map(({ content }) => content)].map(lettersOf)) };
+  return { all, letters: new Set(all.map(lettersOf)) };
 });
+
+/** These answer for most links, with no need to parse each heading. */
+const headingLettersOf = once(
+  ({ markdown }: Source) => new Set(markdown.headings.map(({ content }) => lettersOf(content))),
+);
 
 const guide = { 'format.md': '# Format\n\n## Due dates\n' };
 
@@ -56,7 +61,8 @@ export const missingHeading: Rule = {
         const target = written ? sources.get(resolvedPathOf(owner, link) ?? '') : source;
         // GitHub puts this before each id, and finds a heading with or without it.
         const forms = [fragment, fragment.replace(/^user-content-/, '')].map(lettersOf);
-        if (!target?.isMarkdown || forms.some((form) => anchorsOf(target).letters.has(form))) continue;
+        if (!target?.isMarkdown || forms.some((form) => headingLettersOf(target).has(form))) continue;
+        if (forms.some((form) => anchorsOf(target).letters.has(form))) continue;
         const known = count++ < MAX_ADVISED ? anchorsOf(target).all.slice(0, MAX_SUGGESTIONS) : [];
         const meant = known.find((slug) => slug.includes(fragment)) ?? nearest(fragment, known);
         yield {

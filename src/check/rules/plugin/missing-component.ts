@@ -34,8 +34,8 @@ const QUALIFIED =
   /(?<=(?:^|[\s(`"'*|])(\/)|[`"'(])([a-z\d][\w-]{0,63}):([\w-]{1,99}(?::[\w-]{1,99}){0,3})(?![\w/<{[*-]|[.:][\w*<{[])/gm;
 const BARE_AGENT = /(?<=subagent_type["'`*]{0,3}\s{0,3}(?:[=:]|to )[ *]{0,9}["'`])[\w-]{1,99}(?=["'`])/g;
 
-/** All that could be called after the plugin's name, by the names of its files and those in their frontmatter. */
-function namesIn(plugin: PluginOutline, { filesIn, readBytes }: RuleContext): string[] {
+/** All that could be called after the plugin's name, by the names of its files, and perhaps those in their frontmatter. */
+function namesIn(plugin: PluginOutline, { filesIn, readBytes }: RuleContext, withFrontmatter: boolean): string[] {
   const files = (['skills', 'commands', 'agents', 'workflows'] as const).flatMap((kind) =>
     [...DEFAULT_PATHS[kind], ...declaredPaths(plugin, kind).map(({ path }) => path)]
       .map((path) => posix.join(plugin.path, path))
@@ -46,7 +46,7 @@ function namesIn(plugin: PluginOutline, { filesIn, readBytes }: RuleContext): st
     ...[...files, posix.join(plugin.path, SKILL_FILE)].flatMap((file) => {
       const bytes = readBytes(file);
       const stem = file.endsWith(SKILL_FILE) ? posix.basename(posix.dirname(file)) : promptName(file);
-      return bytes ? [stem, nameOf(parsePrompt(bytes)) ?? stem] : [];
+      return bytes ? [stem, (withFrontmatter ? nameOf(parsePrompt(bytes)) : undefined) ?? stem] : [];
     }),
     // Some repositories copy these in when they publish.
     ...COMPONENT_KINDS.flatMap((kind) => declaredPaths(plugin, kind)).map(({ path }) => promptName(path)),
@@ -54,18 +54,24 @@ function namesIn(plugin: PluginOutline, { filesIn, readBytes }: RuleContext): st
   ].map((name) => name.slice(name.lastIndexOf(':') + 1));
 }
 
+/** Each skill of a plugin asks, and most calls name a file. */
+const holdingsIn = once((context: RuleContext) => {
+  const byFile = once((plugin: PluginOutline) => namesIn(plugin, context, false));
+  const held = once((plugin: PluginOutline) => namesIn(plugin, context, true));
+  return {
+    held,
+    holds: (plugin: PluginOutline, name: string) => byFile(plugin).includes(name) || held(plugin).includes(name),
+  };
+});
+
 /** The first row of the table around an offset, if there is one. */
 function headOfTable({ text }: Source, offset: number): string {
   const lines = text.slice(Math.max(offset - 2000, 0), offset).split('\n');
   return lines[lines.findLastIndex((line) => !line.startsWith('|')) + 1] ?? '';
 }
 
-function* problemsIn(
-  source: Source,
-  own: PluginOutline,
-  context: RuleContext,
-  held: (plugin: PluginOutline) => string[],
-) {
+function* problemsIn(source: Source, own: PluginOutline, context: RuleContext) {
+  const { held, holds } = holdingsIn(context);
   const problemAt = (start: number, written: string, name: string, plugin: PluginOutline, doubt?: string): Problem => ({
     file: source.path,
     offset: start,
@@ -82,7 +88,7 @@ function* problemsIn(
     const name = rest.slice(rest.lastIndexOf(':') + 1);
     // What a hidden plugin holds is not for others to know.
     const plugin = named.find((each) => each === own) ?? named.find((each) => !context.isHidden(each));
-    if (!plugin || named.some((each) => held(each).includes(name))) continue;
+    if (!plugin || named.some((each) => holds(each, name))) continue;
     const { before, after } = source.around(index, index + text.length, 30);
     const isCall = slash || guess('a call', `${before} ${after}`);
     const label = isCall ? undefined : 'it may be a label, and no call';
@@ -97,7 +103,7 @@ function* problemsIn(
     if (BUILT_IN_AGENT.test(name) || !meantFor(own).includes('claude')) continue;
     const hasIt = (plugin: PluginOutline) =>
       !context.isHidden(plugin) && context.kindAt(posix.join(plugin.path, `agents/${name}.md`));
-    const holder = held(own).includes(name) ? own : context.plugins.find(hasIt);
+    const holder = holds(own, name) ? own : context.plugins.find(hasIt);
     const doubt = guess('teaches plugins', source.text) ? 'the text teaches how to write plugins' : undefined;
     const problem = problemAt(index, name, name, own, holder ? undefined : doubt);
     if (!holder) yield problem;
@@ -126,14 +132,13 @@ export const missingComponent: Rule = {
 function* missingIn(owner: Skill | Plugin, context: RuleContext): Iterable<Problem> {
   const { name, path } = (owner.kind === 'skill' ? owner.plugin : owner.extent !== 'skill' && owner) || {};
   if (name === undefined) return;
-  const held = once((plugin: PluginOutline) => namesIn(plugin, context));
   const seen = new Set<string>();
   for (const source of sourcesOf(owner).values()) {
     // Asking for the plugins makes a skill's findings depend on them all.
     const mayCall = source.isMarkdown && /[`"'(/][\w-]+:[\w-]|subagent_type/.test(source.text);
     if (!mayCall || roleOf(source.path) === 'template' || !isReportedBy(owner, source.path, context)) continue;
     const own = context.plugins.find((each) => each.name === name && each.path === path);
-    for (const problem of own ? problemsIn(source, own, context, held) : []) {
+    for (const problem of own ? problemsIn(source, own, context) : []) {
       const isNew = seen.size < seen.add(`${source.path} ${problem.subject} ${problem.doubt}`).size;
       if (isNew && (source.path === 'README.md' || isRead(owner, source.path))) yield problem;
     }
