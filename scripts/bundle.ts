@@ -1,4 +1,5 @@
 // Builds dist/, which is committed and runs without node_modules. Given another folder, it builds that instead.
+// With --readable after the folder, names stay, and a comment marks where each source file starts.
 import fs from 'node:fs';
 import path from 'node:path';
 import glob from 'fast-glob';
@@ -8,6 +9,7 @@ import { writeNotices } from './notices.ts';
 
 const root = path.join(import.meta.dirname, '..');
 const out = path.resolve(process.argv[2] ?? path.join(root, 'dist'));
+const isReadable = process.argv[3] === '--readable';
 process.chdir(root);
 
 const inProject = (file: string) => path.relative(root, file).replaceAll(path.sep, '/');
@@ -64,7 +66,7 @@ const { output } = await build({
     chunkFileNames: chunkFile,
     // Node pays for each file, and the code that `check` starts with would be spread over forty.
     codeSplitting: { groups: [{ name: 'check', test: (file) => inProject(file) === 'src/cli/commands/check.ts' }] },
-    minify: true,
+    minify: !isReadable,
     // Short names are handed out in order, so one new export would rename the others in every importer.
     minifyInternalExports: false,
     comments: false,

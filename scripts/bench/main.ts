@@ -1,4 +1,4 @@
-// Usage: [BENCH_REPO=CLONE] [BENCH_PLUGINS=CLONE] [BENCH_EVALS=CLONE] npm run bench [-- TOPIC...]. docs/performance.md has the method.
+// Usage: [BENCH_REPO=CLONE] npm run bench [-- TOPIC...]. docs/performance.md has the method, and the other variables.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -11,6 +11,7 @@ interface Topic {
 
 const TOPICS = [
   'peers',
+  'profile',
   'install',
   'serve',
   'mcp',

@@ -42,18 +42,21 @@ export function measure(scratch: string): Figure[] {
   });
   const node = process.execPath;
   const ours = (...args: string[]) => job(node, CLI, ...args);
-  const [check, peer, gh] = timeInTurn(
+  const bySkillCheck = (folder: string) =>
+    job(node, skillCheck, 'check', folder, '--no-security-scan', '--no-installs');
+  const byClaudelint = (folder: string) => job(node, claudelint, 'check-all', '--no-cache', '--cwd', folder);
+  const [check, peer, nearest, gh] = timeInTurn(
     [
       ours('check', 'skills'),
-      job(node, skillCheck, 'check', 'skills', '--no-security-scan', '--no-installs'),
+      bySkillCheck('skills'),
+      byClaudelint(cwd),
       ...(hasGh ? [job('gh', 'skill', 'publish', '--dry-run')] : []),
     ],
     ROUNDS.check,
   );
-  const [ofPlugins, linter] = timeInTurn(
-    [ours('check', plugins), job(node, claudelint, 'check-all', '--no-cache', '--cwd', plugins)],
-    ROUNDS.build,
-  );
+  const [ofPlugins, linter] = timeInTurn([ours('check', plugins), byClaudelint(plugins)], ROUNDS.build);
+  const scripts = process.env.BENCH_SCRIPTS && path.resolve(process.env.BENCH_SCRIPTS);
+  const ofScripts = scripts && timeInTurn([ours('check', scripts), bySkillCheck(scripts)], ROUNDS.build);
   const [since, whole] = timeInTurn(
     [ours('check', 'skills', '--since', 'HEAD', '--only-new'), ours('check', 'skills')],
     ROUNDS.check,
@@ -66,6 +69,8 @@ export function measure(scratch: string): Figure[] {
   const [one, bare] = timeInTurn([ours('check', oneSkill), job(node, '-e', '0')], ROUNDS.start);
   return Object.entries({
     'check / skill-check': compare(check, peer),
+    'check of many scripts / skill-check': ofScripts ? compare(...ofScripts) : 'not measured: needs $BENCH_SCRIPTS',
+    'check / claudelint': compare(check, nearest),
     'check of plugins / claudelint': compare(ofPlugins, linter),
     'check / gh skill publish --dry-run': gh ? compare(check, gh) : 'not measured: needs a gh with "gh skill"',
     'check --since HEAD --only-new, one skill changed / check': compare(since, whole),
