@@ -22,7 +22,7 @@ test.each([
   ['British spelling', more('licence: MIT'), misspelt],
   ["an agent's key for tools", more('tools: Read, Grep'), misspelt],
   ["an agent's list of tools", more('tools: [Bash]'), misspelt],
-  ['tools beside allowed-tools', more('tools: Read\nallowed-tools: Read'), []],
+  ['tools beside allowed-tools', more('tools: Read\nallowed-tools: Read'), misspelt],
   ['swapped letters', more('modle: opus'), misspelt],
   ['a capital in a required key', notes(skillMd().replace('name:', 'Name:')), ['error spec/name SKILL.md:2']],
   [

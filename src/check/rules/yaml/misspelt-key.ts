@@ -74,9 +74,9 @@ export const misspeltKey: Rule = {
       const meant = meantBy(field.key);
       if (meant && (has(meant) || !REQUIRED.includes(meant))) yield renaming(document, field, meant);
       // It has no fix, since an agent's key limits tools, and a skill's allows them without asking.
-      if (field.key === 'tools' && !has('allowed-tools') && NAMES_A_TOOL.test(JSON.stringify(field.value) ?? '')) {
+      if (field.key === 'tools' && NAMES_A_TOOL.test(JSON.stringify(field.value) ?? '')) {
         const message = '"tools" is a key of agents, which clients pass over in a skill';
-        const help = 'To let the skill use these tools without asking, rename it to allowed-tools. If not, remove it.';
+        const help = 'Remove it. To let the skill use these tools without asking, list them under allowed-tools.';
         yield { offset: field.keyStart, subject: field.key, message, help };
       }
     }
