@@ -123,6 +123,10 @@ test.each([
   ['a README of a plugin that was copied in', { ...manifest({ repository: 'https://github.com/partner/sales' }), ...manifest({ repository: 'https://github.com/other/legal' }, 'legal'), ...marketplace([entry(), entry('legal')]), ...skillsAt('plugins/legal/skills/review'), ...readme('/plugin marketplace add partner/sales', '/plugin install sales@partner') }],
   ['a README that also installs from elsewhere', readme('/plugin install sales@acme', '/plugin install <name>@acme', '/plugin install plugin-name@acme', '/plugin marketplace add partners/all', '/plugin install sales@all', '/plugin install ledger@all')],
 
+  ['a server with no scheme', own('.mcp.json', { crm: { type: 'http', url: 'mcp.example.com/mcp' } }), /^warning plugin\/invalid-server .*server "crm" .*never connects/],
+  ['a server with a misspelt scheme', manifest({ mcpServers: { crm: { type: 'sse', url: 'htps://mcp.example.com' } } }), /invalid-server .*never connects/],
+  ['servers whose addresses come later', own('.mcp.json', { a: { type: 'http', url: '' }, b: { type: 'http', url: '${CRM_URL}/mcp' }, c: { type: 'ws', url: 'wss://example.com' } })],
+
   ['house rules', { 'skillquay.yml': 'policy: { plugins: { require: [license, version], files: [README.md, skills] } }\n' }, /^error policy\/required-file .*README\.md/, /^error repo\/required-key .*license/],
 ])('%s', async (_title, changes, ...expected) => {
   const { findings } = await reportOf(onePlugin(changes));

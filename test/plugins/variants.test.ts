@@ -22,7 +22,7 @@ const OFF = {
 };
 /** Reasons about what a client has no use for, does not list, or lists and never runs, cannot be compared. */
 const isComparable = (reason) =>
-  !/has no [a-z ]+s(?:,|$)|language server|lspServers|output style|monitors in|never runs/.test(reason);
+  !/has no [a-z ]+s(?:,|$)|language server|lspServers|output style|monitors in|never (?:runs|connects)/.test(reason);
 const countOf = (cell) => cell.filter((each) => each !== 'nothing' && each !== '!').length;
 
 async function judge({ repository: make }) {
