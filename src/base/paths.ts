@@ -7,12 +7,12 @@ export const baseName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 
 /** As `posix.join`, with no slash at the end. Most paths have nothing to tidy, and that takes far less time. */
 export function joinAndTidy(folder: string, path: string): string {
-  const joined = join(folder === '.' ? '' : folder, path);
+  const joined = join(folder === '.' ? '' : folder, /^\.\/[^/]/.test(path) ? path.slice(2) : path);
   return /(?:^|\/)\.{0,2}(?:\/|$)/.test(joined) ? posix.join(folder, path).replace(/\/$/, '') : joined;
 }
 
 export const isWithin = (path: string, folder: string) =>
-  folder === '' || path === folder || path.startsWith(`${folder}/`);
+  folder === '' || path === folder || (path[folder.length] === '/' && path.startsWith(folder));
 
 /** `path` as seen from `folder`, which is itself ".". */
 export function relativeTo(folder: string, path: string): string {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { decodePath } from '../../base/decode.ts';
 import { groupBy } from '../../base/group.ts';
 import { once } from '../../base/once.ts';
-import { joinAndTidy } from '../../base/paths.ts';
+import { isWithin, joinAndTidy } from '../../base/paths.ts';
 import type { Plugin } from '../../plugin/plugin.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { foldersAbove } from '../referrers.ts';
@@ -99,7 +99,7 @@ function looksLikePath(typed: string, isOwnLink: boolean): boolean {
 
 /** What the skill's folder has at a path, or around it, and the package has not. */
 export const leftOutAt = ({ leftOut }: Pick<Package, 'leftOut'>, target: string) =>
-  leftOut.find(({ path: file }) => `${target}/`.startsWith(`${file}/`));
+  leftOut.find(({ path: file }) => isWithin(target, file));
 
 /** Another rule tells of an unsafe or unreadable file, and a skill at the root may link to the rest of its repository. */
 function isAccountedFor(skill: Package, target: string): boolean {
