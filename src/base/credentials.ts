@@ -75,10 +75,13 @@ function* shapesIn(text: string): Iterable<RegExpExecArray> {
 
 export const URL_PASSWORD = 'a password in a URL';
 
-/** As in postgresql://app:PASSWORD@host. A password may have an @ of its own. */
-const USER_AND_PASSWORD = /(?<=\w):\\?\/\\?\/[^\s"'`:/?#]{0,200}:([^\s"'`/?#\\]{1,256})(?=@[\w[$<{])/g;
+/** As in postgresql://app:PASSWORD@host. A password may have an @ or a # of its own, and a user may be ${NAME:-app}. */
+const USER_AND_PASSWORD =
+  /(?<=\w):\\?\/\\?\/(?:\$\{\w+:[^\s{}]{0,99}\}|(?!\$\{\w+:)[^\s"'`:/?#]){0,200}:([^\s"'`/?\\]{1,256})(?=@[\w[$<{])/g;
 /** As in jdbc:mysql://host/db?password=PASSWORD. */
-const PASSWORD_PARAMETER = /password=(?<=:\\?\/\\?\/[^\s"'`]{1,500}[?&;]password=)([^\s"'`&;#\\]{1,256})/gi;
+const PASSWORD_PARAMETER = /password=(?<=:\\?\/\\?\/[^\s"'`]{1,500}[?&;]password=)([^\s"'`&;\\]{1,256})/gi;
+/** The default of a variable is published as any other text is. */
+const DEFAULT = /^(?:\$\{\w+:?[-=])+([^{}]+)(\}+)$/;
 const STAND_IN =
   /^\$[A-Za-z_(]|^\$\d$|^[<{]|\$\{|\{.*\}|^%(?:\w+%|\(\w+\)s|[sv])$|<.*>|^\[.*\]$|^[x*.…•_-]+$|^[A-Z]+(?:_[A-Z]+)+$|^(?:my|your|the|db|app|user|api|access)?[_-]?(?:pass(?:wd|word)?|pwd?|secret|token|key|pat)$|^your[_-]|changeme|redacted|placeholder|^x-oauth-basic$/;
 
@@ -88,9 +91,10 @@ function* passwordsIn(text: string): Iterable<Credential> {
     ...(text.includes('assword=') ? text.matchAll(PASSWORD_PARAMETER) : []),
   ];
   let end = 0;
-  for (const { 0: whole, 1: password = '', index } of matches.sort((a, b) => a.index - b.index)) {
+  for (const { 0: whole, 1: written = '', index } of matches.sort((a, b) => a.index - b.index)) {
     if (index < end) continue;
-    end = index + whole.length;
+    const [, password = written, braces = ''] = DEFAULT.exec(written) ?? [];
+    end = index + whole.length - braces.length;
     // A port, before a list of addresses.
     if (STAND_IN.test(password) || STAND_IN.test(password.toLowerCase()) || /^\d+[,;|)\]]/.test(password)) continue;
     yield { kind: URL_PASSWORD, start: end - password.length, secretStart: end - password.length, end };

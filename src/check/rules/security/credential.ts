@@ -19,7 +19,7 @@ const script = (value: string) =>
 function placeOfPassword(file: string, password: string, { owner, actions, code }: Analysis) {
   const holds = (value: object) => {
     const text = JSON.stringify(value, (key, each) => (key === 'description' ? undefined : each));
-    return text.includes(`:${password}@`) || text.includes(`assword=${password}`);
+    return [`:${password}@`, `${password}}`, `assword=${password}`].some((form) => text.includes(form));
   };
   const isStarted =
     owner.kind === 'marketplace'
@@ -31,7 +31,7 @@ function placeOfPassword(file: string, password: string, { owner, actions, code 
   return programs.length > 0 && !/test|template/.test(roleOf(file)) ? 'program' : 'text';
 }
 
-const LOCAL_HOST = /^@(?:localhost|127\.0\.0\.1|[\w-]+(?![\w.-])|(?:[\w.-]+\.)?example\b)/;
+const LOCAL_HOST = /^\}*@(?:localhost|127\.0\.0\.1|[\w-]+(?![\w.-])|(?:[\w.-]+\.)?example\b)/;
 
 export const credential: Rule = {
   id: 'security/credential',
