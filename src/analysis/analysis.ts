@@ -133,7 +133,7 @@ async function follow(owner: Skill | Plugin, started: Code[], sources: Source[],
   const texts = sources.filter(
     ({ language, path }) => !language && /instructions|data|settings|template/.test(roleOf(path)),
   );
-  await follower.add(texts.flatMap(instructionsIn(owner, follower.locator.root)));
+  await follower.add(texts.flatMap(instructionsIn(owner, follower.locator.root, started)));
   for (const source of sources) await follower.addProgram(source);
   return follower;
 }

@@ -23,13 +23,23 @@ function snippetsWith(source: Source, pattern: RegExp) {
 const hostsOf = once((source: Source) => snippetsWith(source, ANY_HOST).flatMap(hostsGiven));
 
 /** The commands of a text that name a file, or in a prompt a host, and the paths that lead into the plugin. */
-export function instructionsIn(owner: Skill | Plugin, root: string) {
+export function instructionsIn(owner: Skill | Plugin, root: string, started: Code[]) {
   const names = owner.files
     .filter(({ path }) => roleOf(path) !== 'instructions')
     .map(({ path }) => posix.basename(path).replace(/\W/g, '\\$&'));
   const hint = new RegExp([...new Set(names), 'PLUGIN_ROOT', ...(root === '.' ? [] : ['\\.\\./'])].join('|'), 'g');
   const orScript = new RegExp(`${hint.source}|\\.(?:sh|py|[cm]?[jt]s|rb|ps1)\\b`, 'g');
   const prompts = new Set(promptsOf(owner).map(({ path }) => path));
+  // A hook does not use a file that it only names in a message. What it does use, the reader of its command has found.
+  const isPrinted = (path: string, at: number) =>
+    started.some(
+      ({ file, program }) =>
+        file === path &&
+        program.commands.some(
+          ({ value, offset }) =>
+            /^(?:echo|printf) /.test(value) && at >= offset && at < offset + JSON.stringify(value).length - 2,
+        ),
+    );
   return (source: Source): Code[] => {
     const isPrompt = prompts.has(source.path);
     // The packer takes what a plugin at the root runs, and any other script there is the user's.
@@ -43,7 +53,7 @@ export function instructionsIn(owner: Skill | Plugin, root: string) {
           how !== 'read' && (language || !isDirect || isCalled(source, code, program, offset)),
       ),
     );
-    const uses = [...runs, ...pathsAroundIn(source)];
+    const uses = [...runs, ...pathsAroundIn(source).filter(({ offset }) => !isPrinted(source.path, offset))];
     const commands = snippets.flatMap(({ code, program }) =>
       program.commands.filter(({ words }) => words > 1 || code.language),
     );

@@ -161,6 +161,29 @@ test("a hidden entry's scripts stay out of a folder that is packed whole", async
   expect(files).toEqual(['.claude-plugin/plugin.json', 'hooks/greet.sh', 'hooks/hooks.json', 'hooks/run.sh']);
 });
 
+test.each([
+  ['echo', `echo "Run ${ROOT}/ops/deploy.sh" && cat ${ROOT}/ops/tone.md`, {}],
+  ['printf', `printf '%s: %s' "$(cat ${ROOT}/ops/tone.md)" "${ROOT}/ops/deploy.sh"`, {}],
+  [
+    'Python',
+    `python3 ${ROOT}/hooks/a.py`,
+    {
+      'hooks/a.py':
+        'import os\nroot = os.environ["CLAUDE_PLUGIN_ROOT"]\nprint(f"Run {root}/ops/deploy.sh", open(f"{root}/ops/tone.md").read())\n',
+    },
+  ],
+  [
+    'JavaScript',
+    `node ${ROOT}/hooks/a.js`,
+    { 'hooks/a.js': 'console.error(`Run ${__dirname}/../ops/deploy.sh ${read(`${__dirname}/../ops/tone.md`)}`);\n' },
+  ],
+])('a file that a hook only names in a message is not packed: %s', async (_how, command, scripts) => {
+  const ops = { 'ops/deploy.sh': 'date\n', 'ops/tone.md': 'Be brief.' };
+  const { files, findings } = await packed({ ...KIT, ...ops, ...scripts, 'hooks/hooks.json': hooksJson(command) });
+  expect(files.filter((file) => file in ops)).toEqual(['ops/tone.md']);
+  expect(findings.some(({ message }) => message.includes('only printed'))).toBe(/^(?:echo|printf)/.test(command));
+});
+
 const PASSWORD = 'Xk29fjqPw7tt';
 const serving = (url) => ({ db: { command: 'acme-db', args: [url] } });
 const URL = `postgresql://app:${PASSWORD}@db.acme.io/prod`;

@@ -59,6 +59,7 @@ const EVALUATES = /^(?:(?:globalThis\.|builtins\.)?(?:eval|exec|Function)|vm\.(?
 const LOADS_FILE =
   /(?:^|\.)(?:run_path|spec_from_file_location|SourceFileLoader|CDLL|Worker|dlopen)$|^child_process\.fork$/;
 const LOADS_MODULE = /^(?:require|import|__import__|importlib\.import_module|runpy\.run_module|module\.createRequire)$/;
+const PRINTS = /^(?:print|console\.\w+|(?:sys|process)\.std(?:out|err)\.write|sys\.exit)$/;
 
 const either = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 /** Most names are none of these, and need no closer look. */
@@ -83,6 +84,7 @@ const meaningOf = oncePerText((name) => {
     isPathModule: PATH_MODULE.test(name),
     givesValue: GIVES_VALUE.test(name) || SHAPES_VALUE.test(last),
     acts: ACTS.test(name),
+    prints: PRINTS.test(name),
   };
 }, 10_000);
 
@@ -235,10 +237,11 @@ export function readExpressions(
     }
   }
 
-  /** Only the whole of a path counts, and not the folders that it is built from. */
+  /** Only the whole of a path counts, and not the folders that it is built from. One in a message is not used. */
   function visit(expression: Expression, isGuarded: boolean, isPart: boolean) {
     const { kind, parts } = expression;
-    if (kind === 'call' && meaningOf(nameOf(parts[0])).acts) readCall(expression, isGuarded);
+    const called = kind === 'call' ? meaningOf(nameOf(parts[0])) : undefined;
+    if (called?.acts) readCall(expression, isGuarded);
     const values = kind === 'call' || kind === 'concat' || kind === 'member' ? valuesOf(expression) : NOT_KNOWN;
     const own =
       values === NOT_KNOWN
@@ -249,7 +252,9 @@ export function readExpressions(
     const isText = kind === 'text' && expression.value.includes('.');
     if (kind === 'concat' || isText) noteHosts(expression);
     const holdsParts = Boolean(own?.length) || (isPart && kind === 'member');
-    for (const part of parts) if (part.kind !== 'name') visit(part, isGuarded || kind === 'guarded', holdsParts);
+    for (const part of parts)
+      if (part.kind !== 'name')
+        visit(part, isGuarded || kind === 'guarded', holdsParts || (called?.prints === true && part.kind === 'concat'));
   }
 
   for (const root of roots) visit(root, false, false);
