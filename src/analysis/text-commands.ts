@@ -122,6 +122,9 @@ function commandsIn({ code, codeStart }: Pick<Code, 'code' | 'codeStart'>, isMea
   });
 }
 
+const languageOfBlock = (language = '') =>
+  languageOfEnding(`.${BLOCK_ENDINGS[language] ?? language}`) ?? languageRunBy(language);
+
 /** Code in another language counts whole where the text says to run it, and else by the commands that it starts. */
 async function commandsInBlock(
   source: Source,
@@ -129,7 +132,7 @@ async function commandsInBlock(
   isTold: boolean,
   isAnnounced: boolean,
 ) {
-  const parsedAs = languageOfEnding(`.${BLOCK_ENDINGS[language] ?? language}`) ?? languageRunBy(language);
+  const parsedAs = languageOfBlock(language);
   if (!parsedAs) return isAnnounced ? [described(code, codeStart, readShell(''))] : [];
   if (!isTold && !/subprocess|os\.(?:system|popen)|child_process|exec(?:Sync)?\(|spawn/.test(code)) return [];
   const program = await readProgram(code, parsedAs);
@@ -198,6 +201,26 @@ export const instructedCommandsOf = once(async (source: Source): Promise<Instruc
   }
   return found.sort((a, b) => a.offset - b.offset);
 });
+
+/** A block for words or output is code only where it has a call. */
+const WORDS = /^(?:(?:plain)?te?xt|plain|markdown|md|output|log|csv|)$/;
+const CALL = /\w\((?!s\))/;
+const UNFENCED =
+  /^[ \t]*<(pre|script)\b[\s\S]*?(?:<\/\1>|(?![\s\S]))|<(pre|script|code|kbd)\b[\s\S]{0,2000}?<\/\2>|^(?: {4}|\t)[ \t]*(?:\w+ = |await )?[\w.]+\(.*/gim;
+
+/** All code of a text that is not read as shell commands. Whatever its language, the agent may run it, or save it for a tool that does. */
+export function otherCodeIn(source: Source): Mention[] {
+  const markdown = markdownOf(source);
+  const blocks = markdown.blocks.filter((block) =>
+    WORDS.test(block.language) ? CALL.test(block.code) : block.language !== 'mermaid' && !isShellBlock(block),
+  );
+  return [
+    ...blocks.map(({ code, codeStart }) => ({ value: code, offset: codeStart })),
+    ...[...source.text.matchAll(UNFENCED)].flatMap(({ 0: value, index: offset }) =>
+      offset < source.bodyStart || markdown.codeAt(offset + value.search(/\S/)) ? [] : { value, offset },
+    ),
+  ];
+}
 
 /** The host of each URL that the agent reads, of each command, and of a code span that is an address. */
 export async function hostsNamedIn(source: Source): Promise<Mention[]> {

@@ -3,7 +3,8 @@ import { posix } from 'node:path';
 import type { Analysis } from '../analysis/analysis.ts';
 import { promptsOf } from '../analysis/referrers.ts';
 import { roleOf } from '../analysis/roles.ts';
-import { sourceOf } from '../analysis/source.ts';
+import { sourceAt, sourceOf, sourcesOf } from '../analysis/source.ts';
+import { instructedCommandsOf } from '../analysis/text-commands.ts';
 import { SKILL_FILE } from '../base/constants.ts';
 import { once } from '../base/once.ts';
 import { componentsOf } from '../plugin/components.ts';
@@ -31,6 +32,27 @@ const DATA_FOLDER = /(?:^|\/)(?:references?|resources|assets|data|schemas?)\//i;
 /** A package manager installs what these name. */
 const DEPENDENCIES =
   /(?:^|\/)(?:(?:requirements|constraints)[^/]*\.txt|pyproject\.toml|environment\.ya?ml|Cargo\.toml|go\.(?:mod|sum)|Gemfile|[\w.-]*\.lockb?|package-lock\.json|pnpm-lock\.yaml)$/i;
+
+const PLAIN = /\.(?:[ct]sv|txt|rst)$/i;
+
+/** Whether a text or data may be code to something. Only media, and words or tables that no program takes, are not. */
+export async function mayHoldCode({ path }: SkillFile, { owner, code }: Analysis): Promise<boolean> {
+  if (STRUCTURED.test(path) || /\.svg$/i.test(path)) return true;
+  if (!isMarkdown(path) && !PLAIN.test(path)) return false;
+  const programs = code.filter(
+    ({ language, reach, file }) => language && (reach !== 'unreached' || roleOf(file) !== 'test'),
+  );
+  const names = (text = '') => text.includes(posix.basename(path));
+  const isNamed = programs.some(({ file }) => names(sourceAt(owner, file)?.text));
+  const evaluates = programs.some(({ program }) => program.gaps.length > 0);
+  if (isMarkdown(path)) return evaluates && isNamed;
+  const commands = await Promise.all(
+    [...sourcesOf(owner).values()]
+      .filter(({ isMarkdown, text }) => isMarkdown && names(text))
+      .map(instructedCommandsOf),
+  );
+  return evaluates || isNamed || commands.flat().some(({ value }) => names(value));
+}
 
 export const purposesOf = once(({ owner, declarer, code }: Analysis): ((file: SkillFile) => Purpose) => {
   const { commands, agents, outputStyles, rules, configs } = componentsOf(declarer);

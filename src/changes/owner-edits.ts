@@ -13,7 +13,7 @@ import type { Edit } from '../schemas/changes.ts';
 import { pathInRepository } from '../skill/skill.ts';
 import { SkillFile } from '../skill/skill-file.ts';
 import { actionEdits } from './action-edits.ts';
-import { type Purpose, purposesOf } from './file-meanings.ts';
+import { mayHoldCode, type Purpose, purposesOf } from './file-meanings.ts';
 import { type KeyChange, keyChanges, keyEdit, statusOf, withoutActions } from './key-edits.ts';
 import { describes, gainedTools, meaningInFrontmatter, meaningInJson } from './key-meanings.ts';
 import { knownIn, mentionEdit, textEdits, unknownAmong } from './text-edits.ts';
@@ -97,8 +97,12 @@ export async function ownerEdits(
       ...((pair.after && keys) ?? []),
       ...(after && READ_BY_AGENT.includes(pair.purpose) ? await textEdits(before, after, known) : []),
     ];
+    const isData = pair.after && /^(?:text|data)$/.test(pair.purpose) && pair.before?.digest !== pair.after.digest;
+    const whole = fileEdit(pair, keys, isLoaded);
+    if (isData && (await mayHoldCode(pair.after as SkillFile, now)))
+      Object.assign(whole, { kind: 'unread', needsReview: true, subject: 'data that may hold code' });
     // All that a new file says of itself would be a long list.
-    edits.push(...found.filter(({ needsReview }) => needsReview || pair.before), fileEdit(pair, keys, isLoaded));
+    edits.push(...found.filter(({ needsReview }) => needsReview || pair.before), whole);
   }
   const isRead = (file: string) => pairs.some(({ after, purpose }) => after?.path === file && purpose !== 'test');
   edits.push(...invisibleEdits(was, now).filter(({ file }) => isRead(file)));

@@ -2,7 +2,7 @@
 
 import type { Mention } from '../analysis/programs/program.ts';
 import type { Source } from '../analysis/source.ts';
-import { hostsNamedIn, instructedCommandsOf } from '../analysis/text-commands.ts';
+import { hostsNamedIn, instructedCommandsOf, otherCodeIn } from '../analysis/text-commands.ts';
 import { unrenderedTextOf } from '../analysis/unrendered.ts';
 import { groupBy } from '../base/group.ts';
 import type { Edit } from '../schemas/changes.ts';
@@ -10,14 +10,16 @@ import type { Edit } from '../schemas/changes.ts';
 /** What the texts of a skill or a plugin had before, so that what only moved is not new. */
 export interface Known {
   commands: Set<string>;
+  code: Set<string>;
   hosts: Set<string>;
   hidden: Set<string>;
 }
 
 export async function knownIn(sources: readonly Source[]): Promise<Known> {
-  const known = { commands: new Set<string>(), hosts: new Set<string>(), hidden: new Set<string>() };
+  const known: Known = { commands: new Set(), code: new Set(), hosts: new Set(), hidden: new Set() };
   for (const source of sources) {
     for (const { value } of await instructedCommandsOf(source)) known.commands.add(value);
+    for (const { value } of codeIn(source)) known.code.add(value);
     for (const { value } of await hostsNamedIn(source)) known.hosts.add(value);
     for (const { value } of hiddenIn(source)) known.hidden.add(value);
   }
@@ -42,6 +44,17 @@ const plainly = (text: string) => text.replace(/\s+/g, ' ').trim();
 const hiddenIn = (source: Source) =>
   unrenderedTextOf(source).map(({ value, offset }) => ({ value: plainly(value), offset }));
 
+/** Each with its lines. The indent counts, as it does in Python, but not that of the whole block. */
+const codeIn = (source: Source) =>
+  otherCodeIn(source).map(({ value, offset }) => {
+    const lines = [...value.matchAll(/\S.*/g)].map(({ 0: line, index }) => ({
+      value: plainly(line),
+      offset: offset + index,
+    }));
+    const indent = /^[ \t]*/.exec(value)?.[0];
+    return { value: value.replace(new RegExp(`^${indent}|\\r`, 'gm'), ''), offset, end: offset + value.length, lines };
+  });
+
 export async function textEdits(before: Source | undefined, after: Source, known: Known): Promise<Edit[]> {
   // A fence that is closed at last shows lines which the agent read all along.
   const swallowed = new Set(
@@ -50,12 +63,19 @@ export async function textEdits(before: Source | undefined, after: Source, known
   const commands = unknownAmong(await instructedCommandsOf(after), known.commands).filter(({ value }) =>
     value.split(' ↵ ').some((line) => !swallowed.has(line)),
   );
+  const had = new Set(before && codeIn(before).flatMap(({ lines }) => lines.map(({ value }) => value)));
+  const code = unknownAmong(codeIn(after), known.code).flatMap(({ offset, end, lines }) => {
+    const isTold = commands.some((command) => offset <= command.offset && command.offset < end);
+    if (isTold || lines.every(({ value }) => swallowed.has(value))) return [];
+    return lines.find(({ value }) => !had.has(value) && !/^<\w+>$/.test(value)) ?? lines[0] ?? [];
+  });
   const hosts = unknownAmong(await hostsNamedIn(after), known.hosts);
   const hidden = unknownAmong(hiddenIn(after), known.hidden);
   return [
     ...commands.map((command) =>
       mentionEdit(command.fetches ? 'download' : command.hosts.length > 0 ? 'network' : 'command', after, command),
     ),
+    ...code.map((line) => mentionEdit('code', after, line)),
     ...hosts.map((host) => mentionEdit('host', after, host)),
     ...hidden.map((text) => mentionEdit('hidden-text', after, text)),
     ...(before && after.isMarkdown ? sectionEdits(before, after) : []),

@@ -40,6 +40,7 @@ const WORDINGS: Partial<Record<Edit['kind'], Wording>> = {
   host: { reason: 'hosts', title: (_, s) => `New host${s}`, value: subjectOf, isInline: true },
   command: { reason: 'commands', title: (_, s) => `New command${s}`, value: subjectOf },
   program: { reason: 'scripts', title: ({ status }, s) => `${ADJECTIVES[status]} script${s}` },
+  code: { reason: 'code in instructions', title: () => 'New or changed code', value: subjectOf },
   variable: { reason: 'variables', title: () => 'Newly read from the environment', value: subjectOf, isInline: true },
   stranded: { reason: 'stranded users', title: () => 'Users are stranded', value: describeStranded },
   'unknown-key': { reason: 'unknown keys', title: (_, s) => `Key${s} that skillquay does not know`, value: keyOf },
@@ -119,8 +120,8 @@ function describeGroup(group: (Edit & { others: Edit[] })[], style: Style, most:
   if (group.length === 1) return { reason, text: `${title} in ${placeOf(first, style)}: ${describe(first)}` };
   const isOneFile = group.every(({ file }) => file === first.file);
   const head = `${title} in ${isOneFile ? placeOf({ file: first.file }, style) : style.literal(first.skill ?? first.plugin ?? '')}:`;
-  // Plain commands are many, and come last.
-  const limit = first.kind === 'command' ? most : 5 * most;
+  // Plain commands and code are many, and come last.
+  const limit = first.kind === 'command' || first.kind === 'code' ? most : 5 * most;
   if (isInline)
     return {
       reason,

@@ -114,6 +114,7 @@ export const EDIT_KINDS = [
   'host',
   'command',
   'program',
+  'code',
   'variable',
   'stranded',
   'unknown-key',
