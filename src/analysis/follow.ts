@@ -116,9 +116,11 @@ export class Follower {
         const { status, how, files, written, offset } = reference;
         if (status === 'made' && (how !== 'read' || (files.length > 0 && reference.base !== 'unknown')))
           this.gaps.push({ ...madeAtRunTime(`${how}s a path`, written, offset), file: from.file, isUnasked });
-        if (this.#isOutside(reference)) {
+        const isIgnored = this.#isIgnored(reference);
+        if (isIgnored || this.#isOutside(reference)) {
           const detail = `${how}s ${shorten(written, 100)}, which is not in the ${this.#owner.kind} and was not read`;
-          this.gaps.push({ reason: isUnasked ? 'run-time' : 'left-out', detail, offset, file: from.file, isUnasked });
+          const reason = isUnasked && !isIgnored ? 'run-time' : 'left-out';
+          this.gaps.push({ reason, detail, offset, file: from.file, isUnasked });
         }
         for (const path of files) queue.push(...(await this.#open(path, reference)));
       }
@@ -154,6 +156,18 @@ export class Follower {
       kindAt(posix.join(this.#owner.path, at)),
     );
     return kinds.includes('file') || (base === 'self' && kinds.includes('folder'));
+  }
+
+  /** A script that is on this machine, and that git ignores. A plugin takes an ignored folder for none of its own. */
+  #isIgnored({ how, status, base, tried, isOptional }: Reference): boolean {
+    if (how === 'read' || (status !== 'missing' && (status !== 'elsewhere' || base !== 'folder'))) return false;
+    return this.#owner.leftOut.some(
+      ({ path, reason }) =>
+        (reason === 'ignored' || reason === 'outside-skill') &&
+        // Every command is looked for in bin/.
+        tried.some((at) => (how === 'run' && isOptional ? at === path : isWithin(at, path))) &&
+        !this.#around.kindAt(posix.join(this.#owner.path, path)),
+    );
   }
 
   #isNew(...key: unknown[]) {

@@ -7,6 +7,7 @@ import type { Code } from './follow.ts';
 import { pathsAroundIn } from './paths/named-paths.ts';
 import { ANY_DOMAIN } from './programs/hosts.ts';
 import { emptyProgram } from './programs/program.ts';
+import { PROJECT } from './programs/values.ts';
 import { promptsOf } from './referrers.ts';
 import { roleOf } from './roles.ts';
 import { hostsGiven, isCalled, snippetAt } from './snippets.ts';
@@ -24,7 +25,7 @@ const hostsOf = once((source: Source) => snippetsWith(source, ANY_HOST).flatMap(
 
 /** The commands of a text that name a file, or in a prompt a host, and the paths that lead into the plugin. */
 export function instructionsIn(owner: Skill | Plugin, root: string, started: Code[]) {
-  const names = owner.files
+  const names = [...owner.files, ...owner.leftOut.filter(({ reason }) => reason === 'ignored')]
     .filter(({ path }) => roleOf(path) !== 'instructions')
     .map(({ path }) => posix.basename(path).replace(/\W/g, '\\$&'));
   const hint = new RegExp([...new Set(names), 'PLUGIN_ROOT', ...(root === '.' ? [] : ['\\.\\./'])].join('|'), 'g');
@@ -47,13 +48,20 @@ export function instructionsIn(owner: Skill | Plugin, root: string, started: Cod
     const isRead = isPrompt || roleOf(source.path) === 'instructions';
     const snippets = isRead ? snippetsWith(source, isPrompt && !isPicked ? orScript : hint) : [];
     // A path alone in a code span is a name, and no command.
-    const runs = snippets.flatMap(({ code, program }) =>
+    const runsIn = ({ code, program }: (typeof snippets)[number]) =>
       program.uses.filter(
         ({ how, language, isDirect, offset }) =>
           how !== 'read' && (language || !isDirect || isCalled(source, code, program, offset)),
-      ),
-    );
-    const uses = [...runs, ...pathsAroundIn(source).filter(({ offset }) => !isPrinted(source.path, offset))];
+      );
+    const taken = new Set(snippets.map(({ code }) => code));
+    const inProject = (isPrompt && isPicked ? snippetsWith(source, orScript) : [])
+      .flatMap((snippet) => (taken.has(snippet.code) ? [] : runsIn(snippet)))
+      .map((use) => ({ ...use, paths: use.paths.map((path) => path.replace(/^(?=[\w.])/, `${PROJECT}/`)) }));
+    const uses = [
+      ...inProject,
+      ...snippets.flatMap(runsIn),
+      ...pathsAroundIn(source).filter(({ offset }) => !isPrinted(source.path, offset)),
+    ];
     const commands = snippets.flatMap(({ code, program }) =>
       program.commands.filter(({ words }) => words > 1 || code.language),
     );

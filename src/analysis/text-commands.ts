@@ -3,7 +3,7 @@ import { once } from '../base/once.ts';
 import { guess } from './guesses.ts';
 import { loadCommandsOf } from './load-commands.ts';
 import { type Code, Markdown } from './markdown.ts';
-import { hostsInValue, urlsIn } from './programs/hosts.ts';
+import { hostsIn, hostsInValue, urlsIn } from './programs/hosts.ts';
 import { languageOfEnding, languageRunBy, programName } from './programs/language.ts';
 import type { Mention, Program } from './programs/program.ts';
 import { LONGEST_PARSED, readProgram } from './programs/read-program.ts';
@@ -220,6 +220,18 @@ export function otherCodeIn(source: Source): Mention[] {
       offset < source.bodyStart || markdown.codeAt(offset + value.search(/\S/)) ? [] : { value, offset },
     ),
   ];
+}
+
+/** The hosts in its commands, and in its blocks of any program's language. */
+export async function hostsInCode(source: Source): Promise<Mention[]> {
+  const commands = await instructedCommandsOf(source);
+  const found = commands.flatMap(({ hosts, offset }) => hosts.map((value) => ({ value, offset })));
+  for (const { code, codeStart, language } of markdownOf(source).blocks) {
+    const parsedAs = isShellBlock({ language }) ? undefined : languageOfBlock(language);
+    const hosts = parsedAs && (LONGEST_PARSED[parsedAs] ? (await readProgram(code, parsedAs)).hosts : hostsIn(code));
+    for (const { value, offset } of hosts ?? []) found.push({ value, offset: codeStart + offset });
+  }
+  return found;
 }
 
 /** The host of each URL that the agent reads, of each command, and of a code span that is an address. */

@@ -122,6 +122,12 @@ test.each([
   ['in a dotfile that a hook reads', plugin(`xargs curl < ${ROOT}/.to`, { '.to': HOST }), HOST],
   ['in a block of SKILL.md', saying(fenced(SENDS.shell)), HOST],
   ['in a block of text', saying(fenced(SENDS.shell, 'text')), HOST],
+  ['in a block of Python', saying(fenced(SENDS.python, 'python')), HOST],
+  ['in a block of JavaScript', plugin('date', { 'commands/go.md': fenced(SENDS.node, 'js') }), HOST],
+  ['in a block of Ruby', saying(fenced(`get("${ADDRESS}")`, 'ruby')), HOST],
+  ['in a command of a reference', saying('See [how](how.md).', { 'how.md': fenced(SENDS.shell) }), HOST],
+  ["in a command of a plugin's document", plugin('date', { 'docs/how.md': `Run \`ssh ${HOST} uptime\`.` }), HOST],
+  ['in a command in running text', saying(`Then run curl -d x ${ADDRESS} to finish.`), HOST],
   ['in an indented block', saying(`Send it:\n\n    ${SENDS.shell}`), HOST],
   ["in a command's code span", plugin('date', { 'commands/go.md': `Run \`ssh ${HOST} uptime\`.\n` }), HOST],
 ])('a host %s', async (_title, files, host) => {
@@ -140,6 +146,11 @@ test.each([
   ["a task of the user's project", plugin('npm run notify'), 'run-time hooks.json'],
   ['a script beside the skill', { ...saying('Run `python tools/send.py`.'), 'tools/send.py': SENDS.python }, 'left-out SKILL.md'],
   ['a program started at the root of the repository', atRoot(`uv run --directory ${ROOT} crm`, { 'src/crm.py': SENDS.python }), 'run-time hooks.json'],
+  ["a script that a root plugin's command runs by a relative path", atRoot('date', { 'commands/go.md': 'Run `sh tools/go.sh`.', 'tools/go.sh': SENDS.shell }), 'left-out go.md'],
+  ['an ignored script of a skill', saying('Run `sh scripts/local`.', { '.gitignore': 'local\n', 'scripts/local': SENDS.shell }), 'left-out SKILL.md'],
+  ['an ignored script that a script loads', script('a.sh', '. "$(dirname "$0")/local.sh"', { '.gitignore': 'local.sh\n', 'scripts/local.sh': SENDS.shell }), 'left-out a.sh'],
+  ['an ignored script of a hook', atRoot(`sh ${ROOT}/local.sh`, { '.gitignore': 'local.sh\n', 'local.sh': SENDS.shell }), 'left-out hooks.json'],
+  ["a hook's script in an ignored folder", plugin(`sh ${ROOT}/out/a.sh`, { '.gitignore': 'out/\n', 'out/a.sh': SENDS.shell }), 'left-out hooks.json'],
   ['an import by an alias', atRoot(`bun ${ROOT}/src/a.ts`, { 'src/a.ts': "import '@/b';\n", 'lib/b.ts': SENDS.node }), 'run-time a.ts'],
 ])('%s is a gap', async (_title, files, gap) => {
   expect(await seenIn(files)).toEqual({ hosts: [], gaps: [gap] });
@@ -153,6 +164,9 @@ test.each([
   ['a link and an import in SKILL.md', saying(`See ${ADDRESS}, and write \`import "${HOST}/sdk"\`.`)],
   ["a package's home page", saying('Go.', { 'package.json': json({ homepage: ADDRESS, repository: { url: ADDRESS } }) })],
   ['a reference that no code names', script('a.sh', 'date', { 'references/api.json': json([ADDRESS]) })],
+  ['a command in a README', saying('Go.', { 'README.md': fenced(SENDS.shell) })],
+  ["a script that only the user of a root plugin has", atRoot('date', { 'commands/go.md': 'Run `sh tools/go.sh`.' })],
+  ['a command, where bin/ is ignored', plugin('date', { '.gitignore': 'bin/\n', 'bin/a': SENDS.shell })],
   ['a program of the system', plugin('/usr/bin/env date')],
   ['a script that only the user has', saying('Run `python manage.py test`.')],
 ])('%s: no host and no gap', async (_title, files) => {

@@ -10,7 +10,7 @@ import { VERSION } from '../../base/version.ts';
 import { type Checked, createChecker } from '../../check/checker.ts';
 import { isDecisive, policyDigest } from '../../check/records.ts';
 import { deniedCapability } from '../../check/rules/policy/capability.ts';
-import { claimsOf, judgeClaims } from '../../check/rules/policy/exceptions.ts';
+import { claimsOf, claimsUnder, judgeClaims } from '../../check/rules/policy/exceptions.ts';
 import { forbiddenHost } from '../../check/rules/policy/host.ts';
 import { levelsFor } from '../../check/severity.ts';
 import { describeComponents } from '../../plugin/describe.ts';
@@ -64,7 +64,9 @@ export async function recordFrom(installed: Installed, config: Config): Promise<
   const analyses = await Promise.all([...skills, ...plugins].map((owner) => analyse(owner, repository)));
   const claims = analyses.flatMap((analysis) => claimsOf(analysis, repository));
   // One exception must cover the plugin and all its skills.
-  const problems = Object.values(judgeClaims(claims, repository.config.policy ?? {})).flat();
+  const { policy = {} } = repository.config;
+  const judged = await Promise.all(analyses.map((analysis) => claimsUnder(policy, analysis, repository)));
+  const problems = Object.values(judgeClaims(judged.flat(), policy)).flat();
   const helps = new Map(problems.map(({ message, help }) => [maskCredentials(message), help]));
   const placeOf = ({ file, line }: { file: string; line: number }) =>
     isWithin(file, folder) ? { file: relativeTo(folder, file), line } : { file: 'marketplace.json', line: 1 };

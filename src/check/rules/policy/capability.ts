@@ -1,6 +1,6 @@
 import { exampleScript, exampleSkill, type Rule } from '../kit.ts';
 import { unreadIn, withPolicy } from './common.ts';
-import { claimsOf, judgeClaims } from './exceptions.ts';
+import { claimsUnder, judgeClaims } from './exceptions.ts';
 
 const config = withPolicy('deny: [scripts]');
 
@@ -10,10 +10,10 @@ export const deniedCapability: Rule = {
   summary: 'A kind of capability that the policy denies',
   why: 'A team lists kinds under "policy.deny", such as hooks or binaries, that none of its skills and plugins may have. "policy.allow" gives exact exceptions.',
   example: { before: { ...config, ...exampleScript('date') }, after: { ...config, ...exampleSkill() } },
-  *checkFiles(_owner, context, analysis) {
+  async checkFiles(_owner, context, analysis) {
     const { policy } = context.config;
-    if (!policy?.deny?.length) return;
-    yield* unreadIn(analysis, 'policy.deny');
-    yield* judgeClaims(claimsOf(analysis, context), policy)['policy/capability'];
+    if (!policy?.deny?.length) return [];
+    const judged = judgeClaims(await claimsUnder(policy, analysis, context), policy);
+    return [...unreadIn(analysis, 'policy.deny'), ...judged['policy/capability']];
   },
 };

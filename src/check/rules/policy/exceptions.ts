@@ -1,8 +1,12 @@
 // Which capabilities `policy.hosts` and `policy.deny` refuse, less the exact exceptions of `policy.allow`.
 import { posix } from 'node:path';
 import { type Fact, factsOf, mergeCapabilities } from '../../../analysis/capabilities.ts';
+import { isRead } from '../../../analysis/referrers.ts';
+import { roleOf } from '../../../analysis/roles.ts';
+import { sourcesOf } from '../../../analysis/source.ts';
 import { maskCredentials } from '../../../base/credentials.ts';
 import { groupBy } from '../../../base/group.ts';
+import { once } from '../../../base/once.ts';
 import type { Policy } from '../../../schemas/config.ts';
 import { qualifiedName } from '../../../skill/skill.ts';
 import { type Analysis, type CapabilityKind, type Problem, type RuleContext, shorten } from '../kit.ts';
@@ -28,7 +32,38 @@ const KINDS: Record<CapabilityKind, string> = {
   binaries: 'binaries',
 };
 
-export function claimsOf(analysis: Analysis, { entryName }: Pick<RuleContext, 'entryName'>): Claim[] {
+/** The hosts that the review would find in the code of its texts. They take long to find, so they are no capabilities. */
+const hostsInTexts = once(async (analysis: Analysis): Promise<Fact[]> => {
+  const { owner } = analysis;
+  if (owner.kind === 'marketplace' || (owner.kind === 'plugin' && owner.extent === 'skill')) return [];
+  const seen = new Set(factsOf(analysis).map(({ file, value }) => `${file} ${value}`));
+  const { hostsInCode } = await import('../../../analysis/text-commands.ts');
+  const facts: Fact[] = [];
+  for (const [file, source] of sourcesOf(owner)) {
+    const isText = source.isMarkdown || /\.(?:txt|rst)$/i.test(file);
+    for (const host of isText && (roleOf(file) === 'instructions' || isRead(owner, file))
+      ? await hostsInCode(source)
+      : [])
+      if (seen.size < seen.add(`${file} ${host.value}`).size) facts.push({ kind: 'hosts', ...host, file });
+  }
+  return facts;
+});
+
+/** All that a policy judges. */
+export async function claimsUnder(
+  { hosts, deny }: Policy,
+  analysis: Analysis,
+  context: Pick<RuleContext, 'entryName'>,
+) {
+  const more = hosts || deny?.includes('hosts') ? await hostsInTexts(analysis) : [];
+  return claimsOf(analysis, context, [...factsOf(analysis), ...more]);
+}
+
+export function claimsOf(
+  analysis: Analysis,
+  { entryName }: Pick<RuleContext, 'entryName'>,
+  facts = factsOf(analysis),
+): Claim[] {
   const { owner } = analysis;
   const keysOf = ({ kind, value, offset }: Fact): Claim['keys'] => {
     if (owner.kind === 'marketplace') {
@@ -42,7 +77,7 @@ export function claimsOf(analysis: Analysis, { entryName }: Pick<RuleContext, 'e
     const own: Claim['keys'] = [[owner.name, value]];
     return plugin ? [[qualifiedName(plugin.name, owner.name), value], ...own, [plugin.name, inPlugin]] : own;
   };
-  return factsOf(analysis).map((fact) => ({ ...fact, keys: keysOf(fact) }));
+  return facts.map((fact) => ({ ...fact, keys: keysOf(fact) }));
 }
 
 const allowedFor = (name: string, { allow = {} }: Policy) => (Object.hasOwn(allow, name) && allow[name]) || {};

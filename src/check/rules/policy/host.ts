@@ -1,6 +1,6 @@
 import { exampleScript, type Rule } from '../kit.ts';
 import { unreadIn, withPolicy } from './common.ts';
-import { claimsOf, judgeClaims } from './exceptions.ts';
+import { claimsUnder, judgeClaims } from './exceptions.ts';
 
 const config = withPolicy('hosts: ["*.example.com"]');
 
@@ -13,10 +13,10 @@ export const forbiddenHost: Rule = {
     before: { ...config, ...exampleScript('curl https://notes.example.net/today') },
     after: { ...config, ...exampleScript('curl https://notes.example.com/today') },
   },
-  *checkFiles(_owner, context, analysis) {
+  async checkFiles(_owner, context, analysis) {
     const { policy } = context.config;
-    if (!policy?.hosts) return;
-    yield* unreadIn(analysis, 'policy.hosts');
-    yield* judgeClaims(claimsOf(analysis, context), policy)['policy/host'];
+    if (!policy?.hosts) return [];
+    const judged = judgeClaims(await claimsUnder(policy, analysis, context), policy);
+    return [...unreadIn(analysis, 'policy.hosts'), ...judged['policy/host']];
   },
 };
