@@ -4,9 +4,9 @@ import { INDEX_FILE, SUMS_FILE } from '../base/constants.ts';
 import { digestOf, digestOfStream, hexOf } from '../base/digest.ts';
 import { type Message, message, option } from '../base/errors.ts';
 import { overlap } from '../base/overlap.ts';
-import { withSecondThread } from '../base/second-thread.ts';
 import { compareText, formatBytes } from '../base/text.ts';
 import type { OnProgress } from '../check/check-repository.ts';
+import { withThreadFor } from '../check/map-skills.ts';
 import type { Release } from '../release/release.ts';
 import { UNATTACHED_FOLDER } from '../release/write-release.ts';
 import type { PortalContext } from '../schemas/portal-context.ts';
@@ -37,21 +37,11 @@ export interface PortalJob<Source = ReleaseFolder> {
 
 type OpenedFolder = ReleaseFolder & { release: Release };
 
-/** Fewer skills and plugins are done before a thread has started. */
-const OWNERS_FOR_A_THREAD = 30;
 const MOST_WAITING = { items: 32, bytes: 4 * 1024 * 1024 };
 
 /** Writes the whole site, with only a few skills in memory at a time. Gives what its owner should be told. */
-export function writePortal(job: PortalJob<OpenedFolder>): Promise<Message[]> {
-  const owners = job.sources.flatMap(({ release: { index } }) => [...index.skills, ...(index.plugins ?? [])]);
-  return owners.length < OWNERS_FOR_A_THREAD ? writeSite(job) : withSecondThread(() => writeSite(job));
-}
-
-async function writeSite({ sources, out, siteUrl, onProgress }: PortalJob<OpenedFolder>): Promise<Message[]> {
-  // Each thread loads its renderer at the same time.
-  const [, { openSite }] = await Promise.all([loadMarkdown(), import('./site.ts')]);
-  const site = openSite(sources.map(portalSource), siteUrl);
-  const { skills, plugins } = site.data;
+export async function writePortal(job: PortalJob<OpenedFolder>): Promise<Message[]> {
+  const { sources, out } = job;
   let bytes = 0;
   const made = new Set<string>();
   const write = async (files: SiteFiles) => {
@@ -64,6 +54,28 @@ async function writeSite({ sources, out, siteUrl, onProgress }: PortalJob<Opened
       bytes += Buffer.byteLength(content);
     }
   };
+  const owners = sources.flatMap(({ release: { index } }) => [...index.skills, ...(index.plugins ?? [])]);
+  // The second thread ends before the shared files, which take the most memory.
+  const { site, searchWords } = await withThreadFor(owners.length, () => writeOwners(job, write));
+  const shared = sharedFiles(site, searchWords);
+  const folders = sources.map(({ folder }) => folder);
+  for (const [name, size] of await copyReleaseFiles(site.data, folders, out)) {
+    shared.delete(name);
+    bytes += size;
+  }
+  await write(shared);
+  return notesOn(site.data, bytes);
+}
+
+/** Opens the site, and writes the files of each skill and plugin. */
+async function writeOwners(
+  { sources, siteUrl, onProgress }: PortalJob<OpenedFolder>,
+  write: (files: SiteFiles) => Promise<void>,
+) {
+  // Each thread loads its renderer at the same time.
+  const [, { openSite }] = await Promise.all([loadMarkdown(), import('./site.ts')]);
+  const site = openSite(sources.map(portalSource), siteUrl);
+  const { skills, plugins } = site.data;
   const searchWords = new Map<string, string>();
   let done = 0;
   const writeSkill = async (skill: Skill) => {
@@ -82,14 +94,7 @@ async function writeSite({ sources, out, siteUrl, onProgress }: PortalJob<Opened
     bytes: owner.entry.contents.reduce((sum, { size }) => sum + size, 0),
     work: 'skills' in owner ? writePlugin(owner) : writeSkill(owner),
   }));
-  const shared = sharedFiles(site, searchWords);
-  const folders = sources.map(({ folder }) => folder);
-  for (const [name, size] of await copyReleaseFiles(site.data, folders, out)) {
-    shared.delete(name);
-    bytes += size;
-  }
-  await write(shared);
-  return notesOn(site.data, bytes);
+  return { site, searchWords };
 }
 
 /** With `release.plugins: false`, the plugins' packages lie beside the release folder, or did not come along at all. */

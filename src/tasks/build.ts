@@ -3,7 +3,6 @@ import path from 'node:path';
 import { DEFAULT_OUT } from '../base/constants.ts';
 import { type Message, message, option } from '../base/errors.ts';
 import type { OnProgress } from '../check/check-repository.ts';
-import { withThreadFor } from '../check/map-skills.ts';
 import { replaceOut } from '../release/out-folder.ts';
 import { packRepository } from '../release/pack-repository.ts';
 import { releaseInFolder } from '../release/release-folder.ts';
@@ -46,7 +45,7 @@ export async function build(
   const { dir = '.', out = path.join(dir, DEFAULT_OUT), siteUrl, skipInvalid } = options;
   const repository = await openSkills(options);
   let result: BuildResult | undefined;
-  const fill = async (staging: string) => {
+  await replaceOut(out, [path.join(repository.tree.root, repository.tree.folder)], async (staging) => {
     const folder = path.join(staging, 'release');
     fs.mkdirSync(folder);
     const onPackage = (entry: IndexEntry, archive: Buffer) =>
@@ -80,10 +79,6 @@ export async function build(
     const siteDir = options.noSite ? undefined : path.join(out, 'site');
     result = { report, notes, built: { index: written.index, releaseDir: path.join(out, 'release'), siteDir } };
     return true;
-  };
-  // One thread serves the check and the portal, since a new one would have to warm up again.
-  await withThreadFor(repository.locations.length + repository.plugins.length, () =>
-    replaceOut(out, [path.join(repository.tree.root, repository.tree.folder)], fill),
-  );
+  });
   return result as BuildResult;
 }
