@@ -64,9 +64,10 @@ export async function textEdits(before: Source | undefined, after: Source, known
     value.split(' ↵ ').some((line) => !swallowed.has(line)),
   );
   const had = new Set(before && codeIn(before).flatMap(({ lines }) => lines.map(({ value }) => value)));
-  const code = unknownAmong(codeIn(after), known.code).flatMap(({ offset, end, lines }) => {
+  const code = unknownAmong(codeIn(after), known.code).flatMap(({ value: whole, offset, end, lines }) => {
     const isTold = commands.some((command) => offset <= command.offset && command.offset < end);
-    if (isTold || lines.every(({ value }) => swallowed.has(value))) return [];
+    const isRefenced = /```|~~~/.test(whole) && before?.text.replaceAll('\r', '').includes(whole);
+    if (isTold || isRefenced || lines.every(({ value }) => swallowed.has(value))) return [];
     return lines.find(({ value }) => !had.has(value) && !/^<\w+>$/.test(value)) ?? lines[0] ?? [];
   });
   const hosts = unknownAmong(await hostsNamedIn(after), known.hosts);

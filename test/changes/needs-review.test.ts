@@ -183,6 +183,7 @@ test.each([
   ['a list that becomes text', plan('', 'argument-hint: [deal]\n'), plan('', 'argument-hint: "[deal]"\n'), 'argument-hint: \\["deal"\\] → "\\[deal\\]"'],
   ['quoted words that start with "make"', {}, plan('A weak goal is `make checkout faster`.'), 'changed “Actions”'],
   ['prose beside code that stays', plan(block('py', 'drop()')), plan(`Be brief about <pre> tags.\n\n${block('py', 'drop()')}`), 'changed “Actions”'],
+  ['an example that gets a longer fence', plan(block('md', `# A\n${block('py', 'drop()')}\nB`)), plan(`\`${block('md', `# A\n${block('py', 'drop()')}\nB`)}\``), 'changed “Actions”'],
   ['a diagram and a form', {}, plan(`${block('mermaid', 'A(Start) --> B')}\n\n${block('markdown', '# Deal(s)')}`), 'changed “Actions”'],
   ['a table that no script uses', { [`${S}/a.py`]: 'print(1)' }, { [`${S}/a.csv`]: '2' }, 'Added a.csv'],
   ['prose beside a script that evaluates', { [`${S}/a.py`]: 'eval(open(name).read())' }, { [`${S}/how.md`]: 'Be brief.' }, 'Added how.md'],
