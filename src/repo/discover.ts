@@ -107,8 +107,10 @@ export function discover(tree: Tree, only?: readonly string[]) {
     for (const [name, kind] of listing) {
       if (mayHoldLookalikes && kind === 'file' && LOOKALIKE.test(join(folder, name)))
         lookalikes.push(join(folder, name));
-      if (kind !== 'folder' || NEVER_SEARCHED.has(name) || isTemporaryName(name)) continue;
+      if (kind !== 'folder' || isTemporaryName(name)) continue;
       const child = join(folder, name);
+      // To a client, a folder with a SKILL.md is a skill whatever its name.
+      if (NEVER_SEARCHED.has(name) && (name === '.git' || skillsInIgnored(tree, child, false).length === 0)) continue;
       if (only?.some((wanted) => isWithin(child, wanted) || isWithin(wanted, child)) === false) continue;
       if (tree.isIgnored(child, true)) {
         const lost =

@@ -48,6 +48,11 @@ test('mirrors count once, and the copy outside dot-folders stays', async () => {
   expect([paths(report.skills), paths(report.skipped), alarms(report)]).toEqual([[AT], ['.claude/skills/notes'], []]);
 });
 
+test('a skill whose folder has a name that is never searched is checked, as clients load it', async () => {
+  const root = makeRepo({ '.claude-plugin/plugin.json': '{ "name": "kit" }', ...skillsAt('skills/node_modules') });
+  expect(paths((await checkJson(root)).skills)).toEqual(['skills/node_modules']);
+});
+
 test('two different skills with one name are both errors, and neither is published', async () => {
   const root = makeRepo(skillsAt('a/skills/run', 'b/skills/run', 'c/skills/walk'));
   const errors = (await checkJson(root)).findings.filter(({ severity }) => severity === 'error');

@@ -207,11 +207,11 @@ describe('pin', () => {
     expect([record.gaps[0].file, errorsOf(record)]).toEqual(['hooks', ['policy/capability']]);
   });
 
-  test('so is a skill in a folder that is never searched', async () => {
+  test('a skill in a folder that is never searched is held to the policy', async () => {
     const file = 'skills/node_modules/SKILL.md';
     const source = vendor(inFolder('alpha', { ...pluginFiles('alpha'), [file]: '!`date`\n' }));
     const [{ record }] = await pinIn(company([source.entry('alpha')], policy('deny: [commands]')));
-    expect([record.gaps[0].file, errorsOf(record)]).toEqual([file, ['policy/capability']]);
+    expect(record.findings).toContainEqual(expect.objectContaining({ file, rule: 'policy/capability' }));
   });
 
   test('a folder past the limit is refused, and its neighbour is not', async () => {

@@ -30,11 +30,7 @@ import type { Installed } from './as-installed.ts';
 /** So that one plugin cannot fill the lock file. Those that keep it out come first. */
 const MOST_LISTED = 100;
 
-/** Discovery never enters such a folder, but to a client it is a skill like any other. */
-const UNSEARCHED = /(?:^|\/)node_modules\/SKILL\.md$/i;
-
 type Findings = PluginRecord['findings'];
-type Unread = { file: string; what: string };
 
 const distinct = <Item>(items: Item[]) => [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 
@@ -76,19 +72,13 @@ export async function recordFrom(installed: Installed, config: Config): Promise<
     .map(({ rule, severity, column, message, help, ...place }) => {
       return { rule, severity, ...placeOf(place), column, message, help: helps.get(message) ?? help };
     });
-  const unread = fetched.rows.flatMap((row): Unread | [] =>
-    isSubmodule(row)
-      ? { file: row.path, what: 'a submodule' }
-      : UNSEARCHED.test(row.path)
-        ? { file: row.path, what: 'a skill in a folder named node_modules' }
-        : [],
-  );
+  const unread = fetched.rows.filter(isSubmodule).map(({ path }) => path);
   const gaps = [
-    ...unread.map(({ file, what }) => ({
+    ...unread.map((file) => ({
       file,
       line: 1,
       reason: 'left-out',
-      detail: `${file} is ${what}, and was not read`,
+      detail: `${file} is a submodule, and was not read`,
     })),
     ...checked
       .flatMap((each) => each.gaps)
@@ -128,14 +118,14 @@ function inOrder(findings: Findings): Findings {
 }
 
 /** A client may fetch a submodule with the plugin, and load hooks or skills from it. */
-function unreadFindings(unread: Unread[], { repository, folder }: Installed): Findings {
+function unreadFindings(unread: string[], { repository, folder }: Installed): Findings {
   const { deny, hosts } = repository.config.policy ?? {};
   const levelOf = levelsFor(repository, { name: folder, path: folder });
   return [...(deny?.length ? [deniedCapability] : []), ...(hosts ? [forbiddenHost] : [])].flatMap((rule) => {
     const severity = levelOf(rule);
     const help = 'Make an exception for the plugin under "overrides" in the config.';
-    return unread.flatMap(({ file, what }) => {
-      const message = `${file} is ${what}, so it cannot be held to the policy`;
+    return unread.flatMap((file) => {
+      const message = `${file} is a submodule, so it cannot be held to the policy`;
       return severity === 'off' ? [] : { rule: rule.id, severity, file, line: 1, column: 1, message, help };
     });
   });
