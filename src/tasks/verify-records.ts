@@ -60,7 +60,9 @@ export async function verifyRecords<Checked extends Report>(
   const added: Finding[] = [];
   for (const pair of pairs) {
     const { plugin, record, earlier } = pair;
-    const unfetched = webAddressOf(plugin) ? 'The base branch has no plugin on that host' : 'Its address is not HTTPS';
+    const unfetched = webAddressOf(plugin)
+      ? 'It is the first plugin from that host, and only hosts that the base branch uses are contacted'
+      : 'Its address is not HTTPS';
     const result = byPair.get(pair) ?? { message: unfetched };
     const problems: ExternalProblem[] = [];
     const [first, ...others] = changesTo(plugin, externalPlugins);
@@ -82,7 +84,8 @@ export async function verifyRecords<Checked extends Report>(
       );
     } else {
       fetched = { problem: `It was not fetched: ${result.message}` };
-      const help = 'Verify it with "skillquay pin --check". A maintainer can then merge past this check.';
+      const help =
+        'As a maintainer, run "skillquay pin --check" on this branch. If that passes, merge past this check.';
       if (head.config.policy?.pinned && record)
         problems.push({
           rule: 'policy/pinned',

@@ -67,9 +67,10 @@ test.each([
   [{}, 0],
 ])('another server is never asked, which needs review, and fails under policy.pinned (%#)', async (config, code) => {
   const { other, run } = await move(harmless, { config, isElsewhere: true });
-  const { status, outputs, summary } = await run();
+  const { status, outputs, summary, log } = await run();
   expect([status, outputs['needs-review'], other.fetches]).toEqual([code, 'true', []]);
   expect(summary).toContain('It was not fetched');
+  expect(/pin --check" on this branch/.test(log)).toBe(code === 1);
 });
 
 test('a private source is read with the token, but never for a fork', async () => {
