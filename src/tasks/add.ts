@@ -72,7 +72,7 @@ export async function addSkills(
         const notes = [...(skill.deprecated ? [`It is deprecated: ${skill.deprecated}`] : []), ...pluginNotes(skill)];
         for (const path of skill.absentSubmodules ?? [])
           notes.push(
-            `It lacks the submodule ${path}, which is not fetched. If it needs that, add it from a full clone.`,
+            `This skill is incomplete: its folder ${path} is a git submodule, and was not fetched. To get all of it, run "git clone --recurse-submodules" on its source, and add it from that folder with --force.`,
           );
         // Once for each plugin, below the last of its skills.
         for (const plugin of new Set(plugins))
