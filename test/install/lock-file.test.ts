@@ -70,7 +70,9 @@ describe('install', () => {
     git(source, 'update-index', '--add', '--cacheinfo', `160000,${head},skills/alpha/lib`);
     git(source, 'commit', '-qm', 'Add a submodule');
     const { stdout, stderr } = await run('add', 'acme/skills', '--all');
-    expect((stdout + stderr).match(/This skill is incomplete.*/g)).toEqual([expect.stringContaining('its folder lib is a git submodule')]);
+    expect((stdout + stderr).match(/This skill is incomplete.*/g)).toEqual([
+      expect.stringContaining('its folder lib is a git submodule'),
+    ]);
   });
 
   it('keeps local edits unless forced, and your own files always', async () => {
