@@ -32,10 +32,11 @@ export function instructionsIn(owner: Skill | Plugin, root: string, started: Cod
   const orScript = new RegExp(`${hint.source}|\\.(?:sh|py|[cm]?[jt]s|rb|ps1)\\b`, 'g');
   const prompts = new Set(promptsOf(owner).map(({ path }) => path));
   // A hook does not use a file that it only names in a message. What it does use, the reader of its command has found.
-  const isPrinted = (path: string, at: number) =>
+  const isPrinted = (source: Source, at: number) =>
+    /"statusMessage": ?"[^"]*$/.test(source.around(at).before) ||
     started.some(
       ({ file, program }) =>
-        file === path &&
+        file === source.path &&
         program.commands.some(
           ({ value, offset }) =>
             /^(?:echo|printf) /.test(value) && at >= offset && at < offset + JSON.stringify(value).length - 2,
@@ -60,7 +61,7 @@ export function instructionsIn(owner: Skill | Plugin, root: string, started: Cod
     const uses = [
       ...inProject,
       ...snippets.flatMap(runsIn),
-      ...pathsAroundIn(source).filter(({ offset }) => !isPrinted(source.path, offset)),
+      ...pathsAroundIn(source).filter(({ offset }) => !isPrinted(source, offset)),
     ];
     const commands = snippets.flatMap(({ code, program }) =>
       program.commands.filter(({ words }) => words > 1 || code.language),

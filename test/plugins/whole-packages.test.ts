@@ -184,6 +184,12 @@ test.each([
   expect(findings.some(({ message }) => message.includes('only printed'))).toBe(/^(?:echo|printf)/.test(command));
 });
 
+test("a file that a hook's status message names is not packed", async () => {
+  const hook = { type: 'command', command: 'date', statusMessage: `See ${ROOT}/deploy.sh` };
+  const files = { ...KIT, 'deploy.sh': 'date\n', 'hooks/hooks.json': json({ hooks: { Stop: [{ hooks: [hook] }] } }) };
+  expect((await packed(files)).files).not.toContain('deploy.sh');
+});
+
 const PASSWORD = 'Xk29fjqPw7tt';
 const serving = (url) => ({ db: { command: 'acme-db', args: [url] } });
 const URL = `postgresql://app:${PASSWORD}@db.acme.io/prod`;
