@@ -87,6 +87,8 @@ const linesOfNames = once((lock: Buffer) => {
 
 function findConfig({ source, folder: start }: Tree): string | undefined {
   for (const folder of upwardFrom(start)) {
+    // The workflow that init writes has the same name.
+    if (`/${folder}`.endsWith('/.github/workflows')) continue;
     const names = [...source.list(folder).keys()];
     if (names.includes(CONFIG_FILE)) return join(folder, CONFIG_FILE);
     const misnamed = names.find((name) => MISNAMED_CONFIG.test(name));

@@ -61,6 +61,12 @@ test('a config under another name is not passed over', async () => {
   expect([status, stderr]).toEqual([2, expect.stringContaining('Rename it to skillquay.yml')]);
 });
 
+test('the workflow from init is no config, though it has that name', async () => {
+  const root = makeRepo({ ...skillsAt('alpha'), '.github/workflows/skillquay.yml': 'name: Skills\non: push\n' });
+  const { stderr } = await skillquay(['check', path.join(root, '.github/workflows/skillquay.yml')]);
+  expect(stderr).toContain('Found no SKILL.md to check');
+});
+
 test('an id beats its group, and an override beats both', async () => {
   const config =
     'rules: { spec/name-matches-folder: warning, spec/*: off }\noverrides: [{ skills: ["legacy/*"], rules: { spec/*: error } }]\n';
