@@ -78,6 +78,11 @@ export const URL_PASSWORD = 'a password in a URL';
 /** As in postgresql://app:PASSWORD@host. A password may have an @ or a # of its own, and a user may be ${NAME:-app}. */
 const USER_AND_PASSWORD =
   /(?<=\w):\\?\/\\?\/(?:\$\{\w+:[^\s{}]{0,99}\}|(?!\$\{\w+:)[^\s"'`:/?#]){0,200}:([^\s"'`/?\\]{1,256})(?=@[\w[$<{])/g;
+/** In the URL of a database, where no path has an @ after anything but a port, it may have a / or a ? too. */
+const DATABASE_PASSWORD =
+  /:\/\/(?<=(?:postgres(?:ql)?|mysql|mariadb|mongodb|redis|amqp)s?(?:\+\w{1,20})?:\/\/)[\w-]{0,99}:(?!\d*[/?]|[^/?@]{0,30}port\b)([^\s"'`@\\]{1,256})(?=@[\w[$<{])/gi;
+/** As in http://localhost:3000#ann@example.com. */
+const PORT_AND_FRAGMENT = /\/(?:localhost|[\w-]+(?:\.[\w-]+)+):\d+#/;
 /** As in jdbc:mysql://host/db?password=PASSWORD. */
 const PASSWORD_PARAMETER = /password=(?<=:\\?\/\\?\/[^\s"'`]{1,500}[?&;]password=)([^\s"'`&;\\]{1,256})/gi;
 /** The default of a variable is published as any other text is. */
@@ -87,7 +92,7 @@ const STAND_IN =
 
 function* passwordsIn(text: string): Iterable<Credential> {
   const matches = [
-    ...(text.includes('@') ? text.matchAll(USER_AND_PASSWORD) : []),
+    ...(text.includes('@') ? [...text.matchAll(USER_AND_PASSWORD), ...text.matchAll(DATABASE_PASSWORD)] : []),
     ...(text.includes('assword=') ? text.matchAll(PASSWORD_PARAMETER) : []),
   ];
   let end = 0;
@@ -95,8 +100,11 @@ function* passwordsIn(text: string): Iterable<Credential> {
     if (index < end) continue;
     const [, password = written, braces = ''] = DEFAULT.exec(written) ?? [];
     end = index + whole.length - braces.length;
-    // A port, before a list of addresses.
-    if (STAND_IN.test(password) || STAND_IN.test(password.toLowerCase()) || /^\d+[,;|)\]]/.test(password)) continue;
+    // Without a fragment, or the marks around a #NAME#.
+    const bare = password.replace(/#[a-z-]*$|^#+/g, '');
+    if (!bare || STAND_IN.test(bare) || STAND_IN.test(bare.toLowerCase())) continue;
+    // A port, before a list of addresses or a fragment.
+    if (/^\d+[,;|)\]]/.test(password) || PORT_AND_FRAGMENT.test(whole)) continue;
     yield { kind: URL_PASSWORD, start: end - password.length, secretStart: end - password.length, end };
   }
 }

@@ -37,7 +37,7 @@ export const credential: Rule = {
   id: 'security/credential',
   severity: 'error',
   summary: 'A file contains a secret, such as a token or API key, that looks real',
-  why: 'Everyone who installs the skill gets the secret. Values that follow an obvious pattern are ignored. A value marked as an example, on its line or in a comment just above, is a notice. A password in a URL is an error in what a client starts, a warning in another script, and a notice in text. Secrets are masked in all output.',
+  why: 'Everyone who installs the skill gets the secret. Values that follow an obvious pattern are ignored. A value marked as an example, on its line or in a comment just above, is a notice. A password in a URL is an error in what a client starts, a warning in another script, and a notice in text. The default of a variable counts too, unless the server is local. Secrets are masked in all output.',
   example: {
     before: script(`"${MADE_UP[0]}_${MADE_UP.slice(1).join('')}"`),
     after: script('os.environ["GITHUB_TOKEN"]'),
@@ -55,7 +55,9 @@ export const credential: Rule = {
         if (kind === URL_PASSWORD) {
           const place = placeOfPassword(source.path, source.text.slice(start, end), analysis);
           const isLocal = LOCAL_HOST.test(source.text.slice(end, end + 260));
-          const isError = place === 'action' || (place === 'unasked' && !isExample);
+          // As in ${DB_PASSWORD:-dev}@localhost, where the real one is given by the variable.
+          const isLocalDefault = isLocal && source.text[end] === '}';
+          const isError = !isLocalDefault && (place === 'action' || (place === 'unasked' && !isExample));
           yield {
             file: source.path,
             offset: start,
