@@ -36,7 +36,8 @@ export const mentionEdit = (kind: Edit['kind'], source: Source, { value, offset 
   needsReview: true,
   file: source.path,
   line: source.lines.lineAt(offset).number,
-  subject: value,
+  // A line from the middle of a private key cannot be told for one later.
+  subject: source.credentials.some(({ secretStart, end }) => secretStart <= offset && offset < end) ? '***' : value,
 });
 
 const plainly = (text: string) => text.replace(/\s+/g, ' ').trim();
@@ -52,7 +53,8 @@ const codeIn = (source: Source) =>
       offset: offset + index,
     }));
     const indent = /^[ \t]*/.exec(value)?.[0];
-    return { value: value.replace(new RegExp(`^${indent}|\\r`, 'gm'), ''), offset, end: offset + value.length, lines };
+    const flush = `\n${value.replaceAll('\r', '')}`.replaceAll(`\n${indent}`, '\n').slice(1);
+    return { value: flush, offset, end: offset + value.length, lines };
   });
 
 export async function textEdits(before: Source | undefined, after: Source, known: Known): Promise<Edit[]> {
@@ -68,7 +70,7 @@ export async function textEdits(before: Source | undefined, after: Source, known
     const isTold = commands.some((command) => offset <= command.offset && command.offset < end);
     const isRefenced = /```|~~~/.test(whole) && before?.text.replaceAll('\r', '').includes(whole);
     if (isTold || isRefenced || lines.every(({ value }) => swallowed.has(value))) return [];
-    return lines.find(({ value }) => !had.has(value) && !/^<\w+>$/.test(value)) ?? lines[0] ?? [];
+    return lines.find(({ value }) => !had.has(value) && !/^(?:<\w+>$|```|~~~)/.test(value)) ?? lines[0] ?? [];
   });
   const hosts = unknownAmong(await hostsNamedIn(after), known.hosts);
   const hidden = unknownAmong(hiddenIn(after), known.hidden);

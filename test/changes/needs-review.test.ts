@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import fs from 'node:fs';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
@@ -77,6 +78,8 @@ test.each([
   ['code that loses a line', plan(block('py', 'ask()\ndrop()')), plan(block('py', 'drop()')), 'code in .*: drop'],
   ['a block in a language that we do not know', {}, plan(block('yaml', 'run: acme wipe')), 'code in .*: run: acme wipe'],
   ['code in a block with no language', {}, plan(block('', 'shutil.rmtree(home)')), 'code in .*rmtree'],
+  ['code with a very deep indent', {}, plan(block('py', `${' '.repeat(70_000)}drop()`)), 'code in .*: drop'],
+  ['code within an example', {}, plan(`\`${block('md', block('py', 'drop()'))}\``), 'code in .*: drop'],
   ['indented code', {}, plan('    shutil.rmtree(home)'), 'code in .*rmtree'],
   ['a command in HTML', {}, plan('<pre>\nacme wipe\n</pre>'), 'code in .*acme wipe'],
   ['a command in data', {}, { [`${S}/references/steps.yaml`]: '- run: acme wipe\n' }, 'New file \\(data that may hold code\\): .*steps.yaml'],
@@ -378,4 +381,12 @@ test('a file that was reviewed through a link is not also left unreviewed', asyn
   const { notReviewed, text } = await reviewed({ ...shared('date'), ...links }, shared('pwd'));
   expect(text).toMatch(/bin\/go.sh.*notes\/a.md/s);
   expect(notReviewed).toEqual(['shared/other.md']);
+});
+
+test.each(['pem', 'sh'])('no line of a private key in a block of %s is shown', async (language) => {
+  const make = () => generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
+  const [old, key] = [make(), make()];
+  const changes = await reviewed(plan(block(language, old)), plan(block(language, key)));
+  expect(changes.needsReview).toBe(true);
+  expect(JSON.stringify(changes)).not.toContain(key.split('\n')[1]);
 });
