@@ -91,10 +91,7 @@ export function withEntry(text: string, entry: ChangelogEntry): string {
     past.find(({ version, title }) => version === bare(wanted) && title.includes(entry.label ?? ''));
   if (headingOf(entry.version)) return text;
   const outdated = entry.replaces && headingOf(entry.replaces);
-  if (outdated)
-    return (
-      bom + lines.with(outdated.start, (lines[outdated.start] ?? '').replace(VERSION, bare(entry.version))).join('')
-    );
+  if (outdated) lines[outdated.start] = (lines[outdated.start] ?? '').replace(VERSION, bare(entry.version));
 
   const isOldestFirst = compareVersions(past[0]?.version ?? '', past.at(-1)?.version ?? '') < 0 && !entry.label;
   const model = isOldestFirst ? past.at(-1) : past[0];
@@ -129,15 +126,23 @@ export function withEntry(text: string, entry: ChangelogEntry): string {
   };
 
   // What people wrote under "Unreleased" is in this version, so its heading goes above that.
-  const next = unreleased && headings.find((each) => each.start > unreleased.start && each.level <= unreleased.level);
-  const blockEnd = unreleased ? (next?.start ?? end) : 0;
-  const written = headings.filter(({ start }) => unreleased && start > unreleased.start && start < blockEnd);
+  const open = outdated || unreleased;
+  const next = open && headings.find((each) => each.start > open.start && each.level <= open.level);
+  const blockEnd = open ? (next?.start ?? end) : 0;
+  const written = headings.filter(({ start }) => open && start > open.start && start < blockEnd);
   const firstOfLevel = headings.find((each) => each.level >= 2);
-  const at = append(unreleased?.end ?? (isOldestFirst ? end : ((past[0] ?? firstOfLevel)?.start ?? end)), heading);
+  const at = outdated
+    ? outdated.end
+    : append(unreleased?.end ?? (isOldestFirst ? end : ((past[0] ?? firstOfLevel)?.start ?? end)), heading);
+  const told = outdated ? lines.slice(at, blockEnd).join('') : '';
   const body: string[] = [];
-  for (const section of entry.sections.filter(({ notes }) => notes.length > 0)) {
-    const theirs = written.find((each) => each.title.toLowerCase() === section.title.toLowerCase());
-    const items = section.notes.map((note) => item(subheading ? note.item : note.line));
+  for (const section of entry.sections) {
+    const notes = section.notes.map((note) => (subheading ? note.item : note.line));
+    const items = notes.filter((note) => !told.includes(note)).map(item);
+    // An entry that is taken over has told what changed, perhaps in someone's own words.
+    if (items.length === 0 || (outdated && section.title === 'Changed')) continue;
+    const theirs =
+      written.find((each) => each.title.toLowerCase() === section.title.toLowerCase()) ?? (!subheading && outdated);
     if (theirs) insert(theirs.end + gapAfter(theirs).length, items);
     else if (!subheading) body.push(...items);
     else
@@ -149,7 +154,7 @@ export function withEntry(text: string, entry: ChangelogEntry): string {
       );
   }
   if (body.length > 0) insert(at, [...gapAfter(model), ...body]);
-  if (!isBlank(at)) insert(at, ['']);
+  if (!isBlank(at) && !(outdated && body.length === 0)) insert(at, ['']);
   return (
     bom +
     [...lines, ''].map((line, index) => (added.get(index) ?? []).map((each) => each + eol).join('') + line).join('')

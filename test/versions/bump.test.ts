@@ -442,6 +442,24 @@ test.each([
   expect(await bumped(dir)).toEqual([]);
 });
 
+test.each([
+  ['a list', '- First.\n', '- Added the skill `plan`.\n- Changed the skill `forecast`.\n'],
+  [
+    'sections',
+    '### Added\n\n- First.\n',
+    '### Added\n\n- The skill `plan`.\n\n### Changed\n\n- The skill `forecast`.\n',
+  ],
+])('a lifted version gains a line for the new skill, in a changelog with %s', async (_, old, notes) => {
+  const dir = history(own('CHANGELOG.md', `# Changelog\n\n## 1.0.0\n\n${old}`), EDIT);
+  const log = () => readTree(dir)['plugins/sales/CHANGELOG.md'];
+  await bumped(dir);
+  writeFiles(dir, skillsAt('plugins/sales/skills/plan'));
+  await bumped(dir);
+  expect(log()).toBe(`# Changelog\n\n## 1.1.0\n\n${notes}\n## 1.0.0\n\n${old}`);
+  await bumped(dir, { names: ['sales'], major: true });
+  expect(log()).toBe(`# Changelog\n\n## 2.0.0\n\n${notes}\n## 1.0.0\n\n${old}`);
+});
+
 test('it warns when a version leaves the range of a plugin that depends on it', async () => {
   const dir = history(manifest({ dependencies: [{ name: 'sales', version: '~1.0.0' }] }, 'legal'), EDIT);
   const warned = async (options) => (await bump({ dir, dryRun: true, ...options })).warnings;
