@@ -25,7 +25,9 @@ const hostsOf = once((source: Source) => snippetsWith(source, ANY_HOST).flatMap(
 
 /** The commands of a text that name a file, or in a prompt a host, and the paths that lead into the plugin. */
 export function instructionsIn(owner: Skill | Plugin, root: string, started: Code[]) {
-  const names = [...owner.files, ...owner.leftOut.filter(({ reason }) => reason === 'ignored')]
+  // The packer takes what a plugin at the root runs, and any other script there is the user's.
+  const isPicked = owner.kind === 'plugin' && owner.extent === 'components';
+  const names = [...owner.files, ...owner.leftOut.filter(({ reason }) => reason === 'ignored' && !isPicked)]
     .filter(({ path }) => roleOf(path) !== 'instructions')
     .map(({ path }) => posix.basename(path).replace(/\W/g, '\\$&'));
   const hint = new RegExp([...new Set(names), 'PLUGIN_ROOT', ...(root === '.' ? [] : ['\\.\\./'])].join('|'), 'g');
@@ -44,8 +46,6 @@ export function instructionsIn(owner: Skill | Plugin, root: string, started: Cod
     );
   return (source: Source): Code[] => {
     const isPrompt = prompts.has(source.path);
-    // The packer takes what a plugin at the root runs, and any other script there is the user's.
-    const isPicked = owner.kind === 'plugin' && owner.extent === 'components';
     const isRead = isPrompt || roleOf(source.path) === 'instructions';
     const snippets = isRead ? snippetsWith(source, isPrompt && !isPicked ? orScript : hint) : [];
     // A path alone in a code span is a name, and no command.

@@ -190,6 +190,21 @@ test("a file that a hook's status message names is not packed", async () => {
   expect((await packed(files)).files).not.toContain('deploy.sh');
 });
 
+test.each([
+  [`echo "source ${ROOT}/ops/env.sh" >> "$CLAUDE_ENV_FILE"`, {}],
+  [`echo ${ROOT}/ops/env.sh | xargs cat`, {}],
+  [`sh ${ROOT}/hooks/a.sh`, { 'hooks/a.sh': `echo "export PATH=\\"${ROOT}/ops:\\$PATH\\"" >>"$CLAUDE_ENV_FILE"\n` }],
+])('a path that a hook hands on is no message: %s', async (command, scripts) => {
+  const files = { ...KIT, ...scripts, 'ops/env.sh': 'date\n', 'hooks/hooks.json': hooksJson(command) };
+  expect((await packed(files)).files).toContain('ops/env.sh');
+});
+
+test("the name of an ignored file brings none of the user's scripts into the package", async () => {
+  const command = { 'commands/go.md': 'Run `sh tools/own.sh --out dist`.\n', 'tools/own.sh': 'date\n' };
+  const { files } = await packed({ ...KIT, ...command, '.gitignore': 'dist\n', 'commands/dist': 'a' });
+  expect(files).not.toContain('tools/own.sh');
+});
+
 const PASSWORD = 'Xk29fjqPw7tt';
 const serving = (url) => ({ db: { command: 'acme-db', args: [url] } });
 const URL = `postgresql://app:${PASSWORD}@db.acme.io/prod`;
@@ -205,6 +220,21 @@ test.each([
     inSales({ '.mcp.json': json(serving(`postgresql://${user}@db.acme.io/prod`)) }),
   ]),
   ['a query with a #', ['error'], inSales({ '.mcp.json': json(serving(`mysql://db.acme.io?password=a#${PASSWORD}`)) })],
+  ...[`app:12#${PASSWORD}`, `app:a/${PASSWORD}`, `:a?${PASSWORD}`].map((user) => [
+    user,
+    ['error'],
+    inSales({ '.mcp.json': json(serving(`redis://${user}@db.acme.io/0`)) }),
+  ]),
+  ...[
+    'http://localhost:3000#ann@acme.io',
+    'https://acme.io/in?password=#top',
+    'https://acme.io/in?password=secret#top',
+    'mysql://app:########@db.acme.io',
+    'mysql://app:#PASSWORD#@db.acme.io',
+    'mysql://db:3306/sales?user=ann@acme',
+    'mysql://db:DB_PORT/sales?user=ann@acme',
+  ].map((url) => [url, [], inSales({ '.mcp.json': json(serving(url)) })]),
+  ['a default for a local server', [], inSales({ '.mcp.json': json(serving('mysql://a:${PW:-dev}@localhost')) })],
   ['a user with a default', [], inSales({ '.mcp.json': json(serving('mysql://${USER:-app}@db.acme.io')) })],
   ['defaults that stand in', [], inSales({ '.mcp.json': json(serving('mysql://a:${A:-${B:-changeme}}@db.acme.io')) })],
   ['an entry', ['error'], marketplace([entry('sales', { mcpServers: serving(URL) })])],

@@ -268,6 +268,10 @@ class Shell {
       for (const values of parts) for (const word of values[at % values.length] ?? []) words.push(word);
       output.push(...this.#start(words, scope, input, count > 1, outputs));
     }
+    // What is written there is no message: Claude Code runs it before each command.
+    if (node.redirects.some(({ pos, end }) => scope.code.slice(pos, end).includes('CLAUDE_ENV_FILE')))
+      for (const value of output) this.#read({ value, written, offset });
+    if (input && node.name?.value === 'xargs') this.#read(input);
     return V.anyOf(output);
   }
 
