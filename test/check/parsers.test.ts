@@ -22,6 +22,10 @@ async function findingsOf(rule, body, others = {}) {
 
 const python = (text) => findingsOf('scripts/syntax', 'Use a.py.', { 'a.py': text });
 
+test('a name of characters that take two code units is sound, wherever it stands', async () => {
+  for (const lead of ['', '\n']) expect(await python(`${lead}${'𠮷'.repeat(300)} = 1\n`)).toEqual([]);
+});
+
 test('sound Python passes with any line ends, and one open bracket is found', async () => {
   const statement = fc.constantFrom(
     'a = "語😀"',

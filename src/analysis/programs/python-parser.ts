@@ -15,7 +15,9 @@ const parser = new Parser().setLanguage(await Language.load(Buffer.from(grammar,
 /** Undefined if the text takes too many steps. The tree lives in the parser's memory, and only while `read` runs. */
 export function withPythonTree<T>(text: string, read: (root: Node) => T): T | undefined {
   let reportsLeft = 100 + text.length / CHARACTERS_PER_REPORT;
-  const tree = parser.parse((at) => text.slice(at, at + CHUNK), null, { progressCallback: () => --reportsLeft < 0 });
+  // Half a surrogate pair would be a syntax error.
+  const chunkAt = (at: number) => text.slice(at, at + CHUNK + Number((text.codePointAt(at + CHUNK - 1) ?? 0) > 0xffff));
+  const tree = parser.parse(chunkAt, null, { progressCallback: () => --reportsLeft < 0 });
   if (!tree) {
     parser.reset();
     return undefined;
