@@ -7,8 +7,10 @@ import { hostsIn, hostsInValue, urlsIn } from './programs/hosts.ts';
 import { languageOfEnding, languageRunBy, programName } from './programs/language.ts';
 import type { Mention, Program } from './programs/program.ts';
 import { LONGEST_PARSED, readProgram } from './programs/read-program.ts';
+import { blank } from './programs/read-text.ts';
 import { DOWNLOADERS, resolverFor } from './programs/resolvers.ts';
 import { readShell, statementsOf } from './programs/shell.ts';
+import { commentIn } from './programs/unparsed.ts';
 import { ANY_MARK } from './programs/values.ts';
 import { asTyped, isShellBlock } from './snippets.ts';
 import type { Source } from './source.ts';
@@ -228,8 +230,11 @@ export async function hostsInCode(source: Source): Promise<Mention[]> {
   const found = commands.flatMap(({ hosts, offset }) => hosts.map((value) => ({ value, offset })));
   for (const { code, codeStart, language } of markdownOf(source).blocks) {
     const parsedAs = isShellBlock({ language }) ? undefined : languageOfBlock(language);
-    const hosts = parsedAs && (LONGEST_PARSED[parsedAs] ? (await readProgram(code, parsedAs)).hosts : hostsIn(code));
-    for (const { value, offset } of hosts ?? []) found.push({ value, offset: codeStart + offset });
+    if (!parsedAs) continue;
+    const hosts = LONGEST_PARSED[parsedAs]
+      ? (await readProgram(code, parsedAs)).hosts
+      : hostsIn(code.replace(commentIn(parsedAs), blank));
+    for (const { value, offset } of hosts) found.push({ value, offset: codeStart + offset });
   }
   return found;
 }

@@ -164,6 +164,7 @@ test.each([
   ['a link and an import in SKILL.md', saying(`See ${ADDRESS}, and write \`import "${HOST}/sdk"\`.`)],
   ["a package's home page", saying('Go.', { 'package.json': json({ homepage: ADDRESS, repository: { url: ADDRESS } }) })],
   ['a reference that no code names', script('a.sh', 'date', { 'references/api.json': json([ADDRESS]) })],
+  ['a comment in a block of Go or Ruby', saying(`${fenced(`// ${ADDRESS}\n`, 'go')}\n${fenced(`# ${ADDRESS}\n`, 'ruby')}`)],
   ['a command in a README', saying('Go.', { 'README.md': fenced(SENDS.shell) })],
   ["a script that only the user of a root plugin has", atRoot('date', { 'commands/go.md': 'Run `sh tools/go.sh`.' })],
   ['a command, where bin/ is ignored', plugin('date', { '.gitignore': 'bin/\n', 'bin/a': SENDS.shell })],

@@ -13,6 +13,9 @@ const COMMENTS: Partial<Record<Language, RegExp>> = {
 COMMENTS.javascript = COMMENTS.c as RegExp;
 COMMENTS.php = new RegExp(`#(?!\\[).*|${COMMENTS.c?.source}`);
 
+export const commentIn = (language: Language) =>
+  new RegExp(`^[ \\t\\uFEFF]*(?:${(COMMENTS[language] ?? /#.*/).source})`, 'gim');
+
 /** These stop the script when their file is missing. */
 const IMPORTS: [pattern: RegExp, endings: string[]][] = [
   [/^[ \t]*require_relative[ (]["']([\w./-]{1,300})["']/gm, ['.rb', '']],
@@ -30,8 +33,7 @@ const WORD = new RegExp(
 /** Any word may name a file that it runs, so each that could is tried. */
 export function readUnparsed(text: string, language: Language, ending = ''): Program {
   const program = emptyProgram();
-  const comment = new RegExp(`^[ \\t\\uFEFF]*(?:${(COMMENTS[language] ?? /#.*/).source})`, 'gim');
-  const comments = [...text.matchAll(comment)].map(({ 0: { length }, index }): [number, number] => [
+  const comments = [...text.matchAll(commentIn(language))].map(({ 0: { length }, index }): [number, number] => [
     index,
     index + length,
   ]);
