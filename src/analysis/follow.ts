@@ -42,7 +42,8 @@ export interface Reference extends Use, Location {
   from: Code;
 }
 
-export type Gap = Program['gaps'][number] & { file: string; isUnasked: boolean };
+/** One that `isLocal` rests on a file that only this machine has, so it is not published. */
+export type Gap = Program['gaps'][number] & { file: string; isUnasked: boolean; isLocal?: true };
 
 /** A file with more is a list of links. It is left as a gap, unless it is read unasked. */
 const MOST_HOSTS_IN_SETTINGS = 10;
@@ -116,12 +117,12 @@ export class Follower {
         const { status, how, files, written, offset } = reference;
         if (status === 'made' && (how !== 'read' || (files.length > 0 && reference.base !== 'unknown')))
           this.gaps.push({ ...madeAtRunTime(`${how}s a path`, written, offset), file: from.file, isUnasked });
-        const isIgnored = this.#isIgnored(reference);
-        if (isIgnored || this.#isOutside(reference)) {
+        const unread = () => {
           const detail = `${how}s ${shorten(written, 100)}, which is not in the ${this.#owner.kind} and was not read`;
-          const reason = isUnasked && !isIgnored ? 'run-time' : 'left-out';
-          this.gaps.push({ reason, detail, offset, file: from.file, isUnasked });
-        }
+          return { detail, offset, file: from.file, isUnasked };
+        };
+        if (this.#isOutside(reference)) this.gaps.push({ reason: isUnasked ? 'run-time' : 'left-out', ...unread() });
+        if (this.#isIgnored(reference)) this.gaps.push({ reason: 'left-out', ...unread(), isLocal: true });
         for (const path of files) queue.push(...(await this.#open(path, reference)));
       }
     }

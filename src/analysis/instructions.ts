@@ -27,7 +27,7 @@ const hostsOf = once((source: Source) => snippetsWith(source, ANY_HOST).flatMap(
 export function instructionsIn(owner: Skill | Plugin, root: string, started: Code[]) {
   // The packer takes what a plugin at the root runs, and any other script there is the user's.
   const isPicked = owner.kind === 'plugin' && owner.extent === 'components';
-  const names = [...owner.files, ...owner.leftOut.filter(({ reason }) => reason === 'ignored' && !isPicked)]
+  const names = owner.files
     .filter(({ path }) => roleOf(path) !== 'instructions')
     .map(({ path }) => posix.basename(path).replace(/\W/g, '\\$&'));
   const hint = new RegExp([...new Set(names), 'PLUGIN_ROOT', ...(root === '.' ? [] : ['\\.\\./'])].join('|'), 'g');

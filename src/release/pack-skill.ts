@@ -93,7 +93,8 @@ export async function packSkill(
 }
 
 export function indexGaps({ owner, gaps }: Analysis): IndexEntry['gaps'] {
-  const placed = gaps.map(({ file, offset, reason, detail }) => {
+  const placed = gaps.flatMap(({ file, offset, reason, detail, isLocal }) => {
+    if (isLocal) return [];
     const line = sourceAt(owner, file)?.lines.lineAt(offset).number ?? 1;
     return { file, line, reason, detail: maskCredentials(`${posix.basename(file)} ${detail}`) };
   });

@@ -147,7 +147,7 @@ test.each([
   ['a script beside the skill', { ...saying('Run `python tools/send.py`.'), 'tools/send.py': SENDS.python }, 'left-out SKILL.md'],
   ['a program started at the root of the repository', atRoot(`uv run --directory ${ROOT} crm`, { 'src/crm.py': SENDS.python }), 'run-time hooks.json'],
   ["a script that a root plugin's command runs by a relative path", atRoot('date', { 'commands/go.md': 'Run `sh tools/go.sh`.', 'tools/go.sh': SENDS.shell }), 'left-out go.md'],
-  ['an ignored script of a skill', saying('Run `sh scripts/local`.', { '.gitignore': 'local\n', 'scripts/local': SENDS.shell }), 'left-out SKILL.md'],
+  ['an ignored script of a skill', saying('Run `sh scripts/local.sh`.', { '.gitignore': 'local.sh\n', 'scripts/local.sh': SENDS.shell }), 'left-out SKILL.md'],
   ['an ignored script that a script loads', script('a.sh', '. "$(dirname "$0")/local.sh"', { '.gitignore': 'local.sh\n', 'scripts/local.sh': SENDS.shell }), 'left-out a.sh'],
   ['an ignored script of a hook', atRoot(`sh ${ROOT}/local.sh`, { '.gitignore': 'local.sh\n', 'local.sh': SENDS.shell }), 'left-out hooks.json'],
   ["a hook's script in an ignored folder", plugin(`sh ${ROOT}/out/a.sh`, { '.gitignore': 'out/\n', 'out/a.sh': SENDS.shell }), 'left-out hooks.json'],
