@@ -194,6 +194,10 @@ test.each([
   [`echo "source ${ROOT}/ops/env.sh" >> "$CLAUDE_ENV_FILE"`, {}],
   [`echo ${ROOT}/ops/env.sh | xargs cat`, {}],
   [`sh ${ROOT}/hooks/a.sh`, { 'hooks/a.sh': `echo "export PATH=\\"${ROOT}/ops:\\$PATH\\"" >>"$CLAUDE_ENV_FILE"\n` }],
+  [
+    `python3 ${ROOT}/hooks/a.py`,
+    { 'hooks/a.py': 'import os\nprint(f"source {os.environ[\'CLAUDE_PLUGIN_ROOT\']}/ops/env.sh", file=out)\n' },
+  ],
 ])('a path that a hook hands on is no message: %s', async (command, scripts) => {
   const files = { ...KIT, ...scripts, 'ops/env.sh': 'date\n', 'hooks/hooks.json': hooksJson(command) };
   expect((await packed(files)).files).toContain('ops/env.sh');

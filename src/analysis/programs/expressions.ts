@@ -60,6 +60,7 @@ const LOADS_FILE =
   /(?:^|\.)(?:run_path|spec_from_file_location|SourceFileLoader|CDLL|Worker|dlopen)$|^child_process\.fork$/;
 const LOADS_MODULE = /^(?:require|import|__import__|importlib\.import_module|runpy\.run_module|module\.createRequire)$/;
 const PRINTS = /^(?:print|console\.\w+|(?:sys|process)\.std(?:out|err)\.write|sys\.exit)$/;
+const INTO_A_FILE = /,\s{0,99}file ?=(?! ?sys\.)/;
 
 const either = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 /** Most names are none of these, and need no closer look. */
@@ -252,9 +253,10 @@ export function readExpressions(
     const isText = kind === 'text' && expression.value.includes('.');
     if (kind === 'concat' || isText) noteHosts(expression);
     const holdsParts = Boolean(own?.length) || (isPart && kind === 'member');
+    const isMessage = called?.prints === true && !INTO_A_FILE.test(text.slice(expression.start, expression.end));
     for (const part of parts)
       if (part.kind !== 'name')
-        visit(part, isGuarded || kind === 'guarded', holdsParts || (called?.prints === true && part.kind === 'concat'));
+        visit(part, isGuarded || kind === 'guarded', holdsParts || (isMessage && part.kind === 'concat'));
   }
 
   for (const root of roots) visit(root, false, false);
