@@ -1,5 +1,5 @@
 // The commands that a client runs as it loads a skill or a command, before the agent reads it.
-import { once } from '../base/once.ts';
+import { onceInPlace } from '../base/once.ts';
 import type { Source } from './source.ts';
 
 export interface LoadCommand {
@@ -16,7 +16,7 @@ const matches = (text: string, pattern: RegExp) =>
   }));
 
 /** Claude Code runs each !`command`, and each block fenced with ```!. Gemini CLI's commands are TOML, with !{command}. */
-export const loadCommandsOf = once((source: Source): LoadCommand[] => {
+export const loadCommandsOf = onceInPlace((source: Source): LoadCommand[] => {
   const { text, bodyStart } = source;
   const found = source.path.endsWith('.toml')
     ? matches(text, /!\{((?:[^{}]|\{\{?[^{}]*\}?\})+)\}/g)

@@ -1,6 +1,6 @@
 import { type Credential, findCredentials, maskCredentials } from '../base/credentials.ts';
 import { decodeText, isUtf16 } from '../base/decode.ts';
-import { once } from '../base/once.ts';
+import { once, onceInPlace } from '../base/once.ts';
 import { Lines } from '../base/positions.ts';
 import { type Checkable, fileOf } from '../plugin/plugin.ts';
 import { isMarkdown } from '../skill/file-kinds.ts';
@@ -76,7 +76,7 @@ export class Source {
 }
 
 /** A file in any encoding, to be read but never written back. A stray byte must not hide it from review. */
-export const sourceOf = once((file: SkillFile): Source | undefined => {
+export const sourceOf = onceInPlace((file: SkillFile): Source | undefined => {
   const { text, bytes, path } = file;
   if (text !== undefined) return new Source(file, text);
   const isText =

@@ -1,5 +1,5 @@
 // The commands and the hosts that a text gives to the agent.
-import { once } from '../base/once.ts';
+import { onceInPlace } from '../base/once.ts';
 import { guess } from './guesses.ts';
 import { loadCommandsOf } from './load-commands.ts';
 import { type Code, Markdown } from './markdown.ts';
@@ -54,11 +54,11 @@ const keyAt = ({ text, bodyStart }: Source, offset: number) =>
     : undefined;
 
 /** The agent takes code in plain text as it does in Markdown. */
-const markdownOf = once((source: Source) =>
+const markdownOf = onceInPlace((source: Source) =>
   /\.(?:txt|rst)$/i.test(source.path) ? new Markdown(source.text, 0) : source.markdown,
 );
 
-const codesOf = once(
+const codesOf = onceInPlace(
   (source: Source) =>
     new Set([
       ...markdownOf(source).blocks,
@@ -146,7 +146,7 @@ async function commandsInBlock(
 }
 
 /** In the order of the text. What a client runs as it loads the text is an action, and not among them. */
-export const instructedCommandsOf = once(async (source: Source): Promise<InstructedCommand[]> => {
+export const instructedCommandsOf = onceInPlace(async (source: Source): Promise<InstructedCommand[]> => {
   const [{ text }, markdown] = [source, markdownOf(source)];
   const loaded = loadCommandsOf(source);
   const isLoaded = ({ start }: Code) => loaded.some((each) => each.start <= start && start < each.end);

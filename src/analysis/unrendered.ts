@@ -1,5 +1,5 @@
 // Text of a Markdown file that the agent reads, and that a rendered page leaves out.
-import { once } from '../base/once.ts';
+import { onceInPlace } from '../base/once.ts';
 import type { Mention } from './programs/program.ts';
 import type { Source } from './source.ts';
 
@@ -23,7 +23,7 @@ const cellsOf = (row: string) =>
     .replace(/^\||(?<!\\)\|$/g, '')
     .split(/(?<!\\)\|/);
 
-export const unrenderedTextOf = once((source: Source): Mention[] => {
+export const unrenderedTextOf = onceInPlace((source: Source): Mention[] => {
   const { text, markdown, bodyStart } = source;
   if (!source.isMarkdown) return [];
   const inProse = (pattern: RegExp) =>

@@ -25,3 +25,31 @@ function kept<Key, Value>(values: Store<Key, Value>, key: Key, work: (key: Key) 
   values.set(key, value);
   return value;
 }
+
+/** A class that extends this adds its private fields to the object that it is given. */
+class OnObject {
+  constructor(object: object) {
+    // biome-ignore lint/correctness/noConstructorReturn: that is its purpose
+    return object;
+  }
+}
+
+/**
+ * As `once`, for a function that outlives its many short-lived objects. The value lies in a private field of the object,
+ * since a WeakMap holds on to it until the next full collection of garbage, and the heap grows.
+ */
+export function onceInPlace<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
+  class Known extends OnObject {
+    readonly #value: Value;
+
+    constructor(key: Key, value: Value) {
+      super(key);
+      this.#value = value;
+    }
+
+    static get(key: Key): Value {
+      return (#value in key ? key : new Known(key, work(key))).#value;
+    }
+  }
+  return Known.get;
+}
