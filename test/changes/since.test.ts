@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { compareFindings, historyOf } from '../../src/changes/compare-findings.ts';
 import { checkSince } from '../../src/changes/since.ts';
 import { checkRepository } from '../../src/check/check-repository.ts';
-import { RULES } from '../../src/check/rules/index.ts';
+import * as engine from '../../src/check/run-rules.ts';
 import { openRepository } from '../../src/repo/repository.ts';
 import { digestOfFiles } from '../../src/skill/skill-file.ts';
 import { entry, hooksJson, manifest, marketplace, twoPlugins } from '../plugins/fixtures.ts';
@@ -152,10 +152,7 @@ test.each([
 ])('and so does %s', (_title, ...change) => compare(change));
 
 test('a skill that did not change is checked only once', async () => {
-  const spy = vi.spyOn(
-    RULES.find(({ id }) => id === 'links/missing-heading'),
-    'checkFiles',
-  );
+  const spy = vi.spyOn(engine, 'runRules');
   const root = changed(START, { ...START, 'skills/notes/a.md': 'two\n' });
   await checkSince(await openRepository(root), 'HEAD', { onlyChanged: true, onlyNew: true });
   const names = spy.mock.calls.flatMap(([{ kind, name }]) => (kind === 'skill' ? name : [])).sort();
