@@ -68,6 +68,12 @@ export type Bumps = {
     message: string;
     help: string;
   }>;
+  /** The plugins that depend on another at a range which its new version is outside of. */
+  warnings: Array<{
+    name: string;
+    message: string;
+    help: string;
+  }>;
   /** The plugins that have no version, and need none. */
   unversioned: Array<string>;
 };
@@ -402,7 +408,7 @@ export type Changes = {
   /** False only when each change to a skill, a plugin, a marketplace or the settings was understood, and gives no new power. */
   needsReview: boolean;
   edits: Array<{
-    kind: "action" | "command" | "doc" | "download" | "file" | "gap" | "hidden-text" | "host" | "key" | "network" | "program" | "reached" | "section" | "stranded" | "test" | "tools" | "unknown-key" | "unread" | "unresolved" | "variable";
+    kind: "action" | "code" | "command" | "doc" | "download" | "file" | "gap" | "hidden-text" | "host" | "key" | "network" | "program" | "reached" | "section" | "stranded" | "test" | "tools" | "unknown-key" | "unread" | "unresolved" | "variable";
     status: "added" | "modified" | "removed" | "renamed";
     needsReview: boolean;
     file: string;

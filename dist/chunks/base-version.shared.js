@@ -1,1 +1,1 @@
-const e=`0.2.0`;export{e as VERSION};
+const e=`0.3.0`;export{e as VERSION};

@@ -1,0 +1,1 @@
+export{hostsInCode}from"./analysis-text-commands.shared.js";
