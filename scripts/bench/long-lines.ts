@@ -86,8 +86,8 @@ async function timeLongLines(folder: string, bytes: number): Promise<{ unit: str
 }
 
 export async function measure(folder: string): Promise<Figure[]> {
-  const slowest = async (bytes: number) => Math.max(...(await timeLongLines(folder, bytes)).map(({ time }) => time));
-  const [quarter, whole] = [await slowest(250_000), await slowest(1_000_000)];
-  const value = `${Math.round(whole)} ms, ${(whole / quarter).toFixed(1)} times that of 250 KB`;
+  const { unit, time } = (await timeLongLines(folder, 1_000_000)).reduce((a, b) => (b.time > a.time ? b : a));
+  const ratio = time / (await timeOf(folder, unit, 250_000));
+  const value = `${Math.round(time)} ms of CPU for ${JSON.stringify(unit)}, ${ratio.toFixed(1)} times that of 250 KB`;
   return [{ what: `check of two lines of 1 MB, the slowest of ${UNITS.length} kinds`, value }];
 }

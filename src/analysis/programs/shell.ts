@@ -14,6 +14,16 @@ const SHELL_OWN =
 const DECLARES = /^(?:read|mapfile|readarray|getopts|declare|typeset|local|readonly)$/;
 const BRANCHES = ['If', 'Case', 'While', 'For', 'Select'];
 
+const DEEPEST_SUBSTITUTION = 20;
+
+/** The parser reads the inside of a substitution again at each level. */
+function isTooDeep(code: string): boolean {
+  let depth = 0;
+  for (const mark = /[$<>]\(|\)/g; depth <= DEEPEST_SUBSTITUTION && mark.test(code); )
+    depth = code[mark.lastIndex - 1] === '(' ? depth + 1 : Math.max(depth - 1, 0);
+  return depth > DEEPEST_SUBSTITUTION;
+}
+
 /** The code that is being read. `place` gives its offsets in the outermost code. */
 interface Scope {
   code: string;
@@ -66,6 +76,7 @@ class Shell {
     const code = scope.code
       .replace(/^\uFEFF/, ' ')
       .replace(/\\\r\n|\r\n?/g, (end) => (end[0] === '\\' ? ' \\\n' : '\n'.padEnd(end.length, '\n')));
+    if (isTooDeep(code)) throw new RangeError();
     return this.#run(parse(code), { ...scope, code }, input);
   }
 
@@ -401,6 +412,7 @@ const withoutEscapes = ({ text, value }: { text: string; value: string }) =>
 
 /** Where each statement starts and ends. Undefined for code that does not parse. */
 export function statementsOf(code: string): { pos: number; end: number }[] | undefined {
+  if (isTooDeep(code)) return undefined;
   const { commands, errors } = parse(code);
   // The text of a here-document follows its statement.
   const endOf = ({ pos, end }: SyntaxNode, next = code.length) => (code.slice(pos, end).includes('<<') ? next : end);
