@@ -1,5 +1,5 @@
 // Where the CPU time of `check` goes. It runs on one core, so that all its work is on the thread that is profiled.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import type { Profiler, Runtime } from 'node:inspector';
 import path from 'node:path';
@@ -60,7 +60,7 @@ export function measure(scratch: string): Figure[] {
   if (process.platform !== 'linux') return [{ what: 'check', value: 'not measured: needs Linux' }];
   const bundle = path.join(scratch, 'dist');
   const script = path.join(import.meta.dirname, '../bundle.ts');
-  spawnSync(process.execPath, [script, bundle, '--readable'], { stdio: 'inherit' });
+  execFileSync(process.execPath, [script, bundle, '--readable'], { stdio: 'inherit' });
   const folders = [makeInput(path.join(scratch, 'repository')), process.env.BENCH_SCRIPTS ?? []].flat();
   const profiles = folders.map((folder, at) =>
     profile(path.join(bundle, 'cli.js'), folder, path.join(scratch, `${at}`)),

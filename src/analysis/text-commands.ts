@@ -54,7 +54,7 @@ const keyAt = ({ text, bodyStart }: Source, offset: number) =>
     : undefined;
 
 /** The agent takes code in plain text as it does in Markdown. */
-const markdownOf = onceInPlace((source: Source) =>
+export const markdownOf = onceInPlace((source: Source) =>
   /\.(?:txt|rst)$/i.test(source.path) ? new Markdown(source.text, 0) : source.markdown,
 );
 
@@ -203,26 +203,6 @@ export const instructedCommandsOf = onceInPlace(async (source: Source): Promise<
   }
   return found.sort((a, b) => a.offset - b.offset);
 });
-
-/** A block for words or output is code only where it has a call. */
-const WORDS = /^(?:(?:plain)?te?xt|plain|markdown|md|output|log|csv|)$/;
-const CALL = /\w\((?!s\))/;
-const UNFENCED =
-  /^[ \t]*<(pre|script)\b[\s\S]*?(?:<\/\1>|(?![\s\S]))|<(pre|script|code|kbd)\b[\s\S]{0,2000}?<\/\2>|^(?: {4}|\t)[ \t]*(?:\w+ = |await )?[\w.]+\(.*/gim;
-
-/** All code of a text that is not read as shell commands. Whatever its language, the agent may run it, or save it for a tool that does. */
-export function otherCodeIn(source: Source): Mention[] {
-  const markdown = markdownOf(source);
-  const blocks = markdown.blocks.filter((block) =>
-    WORDS.test(block.language) ? CALL.test(block.code) : block.language !== 'mermaid' && !isShellBlock(block),
-  );
-  return [
-    ...blocks.map(({ code, codeStart }) => ({ value: code, offset: codeStart })),
-    ...[...source.text.matchAll(UNFENCED)].flatMap(({ 0: value, index: offset }) =>
-      offset < source.bodyStart || markdown.codeAt(offset + value.search(/\S/)) ? [] : { value, offset },
-    ),
-  ];
-}
 
 /** The hosts in its commands, and in its blocks of any program's language. */
 export async function hostsInCode(source: Source): Promise<Mention[]> {

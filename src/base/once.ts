@@ -1,7 +1,10 @@
 /** Works a value out once for each object, and keeps it only as long as that object lives. */
 export function once<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
   const values = new WeakMap<Key, Value>();
-  return (key) => values.get(key) ?? kept(values, key, work);
+  return (key) => {
+    if (!values.has(key)) values.set(key, work(key));
+    return values.get(key) as Value;
+  };
 }
 
 /** The same for each text. Past `most` of them it starts again, for a function that lives as long as the process. */
@@ -9,21 +12,9 @@ export function oncePerText<Value>(work: (key: string) => Value, most = Number.P
   const values = new Map<string, Value>();
   return (key: string): Value => {
     if (values.size > most) values.clear();
-    return values.get(key) ?? kept(values, key, work);
+    if (!values.has(key)) values.set(key, work(key));
+    return values.get(key) as Value;
   };
-}
-
-interface Store<Key, Value> {
-  has(key: Key): boolean;
-  get(key: Key): Value | undefined;
-  set(key: Key, value: Value): unknown;
-}
-
-function kept<Key, Value>(values: Store<Key, Value>, key: Key, work: (key: Key) => Value): Value {
-  if (values.has(key)) return values.get(key) as Value;
-  const value = work(key);
-  values.set(key, value);
-  return value;
 }
 
 /** A class that extends this adds its private fields to the object that it is given. */

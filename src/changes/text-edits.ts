@@ -1,8 +1,9 @@
 // What changed in a text that the agent reads.
 
+import { otherCodeIn } from '../analysis/other-code.ts';
 import type { Mention } from '../analysis/programs/program.ts';
 import type { Source } from '../analysis/source.ts';
-import { hostsNamedIn, instructedCommandsOf, otherCodeIn } from '../analysis/text-commands.ts';
+import { hostsNamedIn, instructedCommandsOf } from '../analysis/text-commands.ts';
 import { unrenderedTextOf } from '../analysis/unrendered.ts';
 import { groupBy } from '../base/group.ts';
 import type { Edit } from '../schemas/changes.ts';

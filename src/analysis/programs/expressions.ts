@@ -62,11 +62,11 @@ const LOADS_MODULE = /^(?:require|import|__import__|importlib\.import_module|run
 const PRINTS = /^(?:print|console\.\w+|(?:sys|process)\.std(?:out|err)\.write|sys\.exit)$/;
 const INTO_A_FILE = /,\s{0,99}file ?=(?! ?sys\.)/;
 
-const either = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
+const anyPattern = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 /** Most names are none of these, and need no closer look. */
-const GIVES_VALUE = either(DECODES, DOWNLOADS, /^Buffer\.from$|\.parents\.\d$/);
-const SHAPES_VALUE = either(JOINS, KEEPS, LISTS, /^(?:split|dirname|parents?|with_name|URL)$/);
-const ACTS = either(LOADS_FILE, LOADS_MODULE, STARTS_PROCESS, EVALUATES, /^sys\.path\.|\.chdir$/);
+const GIVES_VALUE = anyPattern(DECODES, DOWNLOADS, /^Buffer\.from$|\.parents\.\d$/);
+const SHAPES_VALUE = anyPattern(JOINS, KEEPS, LISTS, /^(?:split|dirname|parents?|with_name|URL)$/);
+const ACTS = anyPattern(LOADS_FILE, LOADS_MODULE, STARTS_PROCESS, EVALUATES, /^sys\.path\.|\.chdir$/);
 
 const NOT_KNOWN = [V.UNKNOWN];
 
