@@ -6,7 +6,7 @@ import type { Skill } from '../skill/skill.ts';
 import type { Code } from './follow.ts';
 import { pathsAroundIn } from './paths/named-paths.ts';
 import { ANY_DOMAIN } from './programs/hosts.ts';
-import { emptyProgram } from './programs/program.ts';
+import { emptyProgram, isMessage } from './programs/program.ts';
 import { PROJECT } from './programs/values.ts';
 import { promptsOf } from './referrers.ts';
 import { roleOf } from './roles.ts';
@@ -39,10 +39,9 @@ export function instructionsIn(owner: Skill | Plugin, root: string, started: Cod
     started.some(
       ({ file, program }) =>
         file === source.path &&
-        program.commands.some(
-          ({ value, offset }) =>
-            /^(?:echo|printf) /.test(value) && at >= offset && at < offset + JSON.stringify(value).length - 2,
-        ),
+        program.commands
+          .filter(isMessage)
+          .some(({ value, offset }) => at >= offset && at < offset + JSON.stringify(value).length - 2),
     );
   return (source: Source): Code[] => {
     const isPrompt = prompts.has(source.path);

@@ -253,10 +253,10 @@ export function readExpressions(
     const isText = kind === 'text' && expression.value.includes('.');
     if (kind === 'concat' || isText) noteHosts(expression);
     const holdsParts = Boolean(own?.length) || (isPart && kind === 'member');
-    const isMessage = called?.prints === true && !INTO_A_FILE.test(text.slice(expression.start, expression.end));
+    const onlyPrints = called?.prints === true && !INTO_A_FILE.test(text.slice(expression.start, expression.end));
     for (const part of parts)
       if (part.kind !== 'name')
-        visit(part, isGuarded || kind === 'guarded', holdsParts || (isMessage && part.kind === 'concat'));
+        visit(part, isGuarded || kind === 'guarded', holdsParts || (onlyPrints && part.kind === 'concat'));
   }
 
   for (const root of roots) visit(root, false, false);

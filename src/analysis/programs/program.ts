@@ -71,6 +71,9 @@ export const emptyProgram = (): Program => ({
   toolCalls: [],
 });
 
+/** Whether a command of shell code only prints its words. */
+export const isMessage = ({ value }: Mention) => /^(?:echo|printf) /.test(value);
+
 /** Adds all that `inner` has. `place` gives its offsets in the outer text. */
 export function addProgram(outer: Program, inner: Program, place: (offset: number) => number): Program {
   for (const key of Object.keys(inner) as (keyof Program)[]) {

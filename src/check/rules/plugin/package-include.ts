@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isMessage } from '../../../analysis/programs/program.ts';
 import { isGlob } from '../../../plugin/plugin.ts';
 import type { Rule } from './kit.ts';
 
@@ -33,8 +34,8 @@ export const packageInclude: Rule = {
     const isPacked = (path: string) =>
       files.some((each) => each.path === path) || skills.some((skill) => path.startsWith(`${skill.folder}/`));
     const [printed] = code.flatMap(({ file, reach, program }) =>
-      (reach === 'unasked' ? program.commands : []).flatMap(({ value, offset }) => {
-        const path = /^(?:echo|printf) .*PLUGIN_ROOT\}?\/([\w./-]*\w)/s.exec(value)?.[1];
+      (reach === 'unasked' ? program.commands.filter(isMessage) : []).flatMap(({ value, offset }) => {
+        const path = /^.*PLUGIN_ROOT\}?\/([\w./-]*\w)/s.exec(value)?.[1];
         return path && !isPacked(path) && kindAt(posix.join(folder, path)) === 'file' ? { file, offset } : [];
       }),
     );

@@ -1,6 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { type Code, filesReachedFrom } from '../../../analysis/analysis.ts';
+import { isMessage } from '../../../analysis/programs/program.ts';
 import { PYTHON_MODULES } from '../../../analysis/programs/python-modules.ts';
 import { upwardFrom } from '../../../base/paths.ts';
 import { type Analysis, exampleHook, isReportedBy, type Rule, type RuleContext, sourceAt } from '../plugin/kit.ts';
@@ -52,7 +53,7 @@ export const missingLibrary: Rule = {
     );
     if (starts.length === 0) return;
     const commands = unasked
-      .flatMap(({ program }) => program.commands.map(({ value }) => value.replace(/^(?:echo|printf) .*/s, '')))
+      .flatMap(({ program }) => program.commands.map((command) => (isMessage(command) ? '' : command.value)))
       .join('\n');
     const hasPackages = starts.some(({ action }) => action?.kind === 'install' && !action.settings);
     const reached = filesReachedFrom((each) => starts.includes(each), analysis);
